@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "regiondb/expression.h"
+#include "regiondb/schema.h"
+
+namespace regiondb::engine {
+
+/// An Expression whose names and types have been checked against a table's columns.
+/// Immutable; any thread may use it.
+class Formula {
+ public:
+  /// Fails on an unknown column, a type error, an aggregate, a parameter, a subquery or MATCH.
+  Formula(const Expression& expression, std::span<const Column> columns);
+
+  /// Every value that `evaluate` gives is NULL or of this type, a decimal with this scale.
+  [[nodiscard]] Type type() const;
+  /// The positions of the columns that it reads, ascending.
+  [[nodiscard]] std::vector<std::size_t> columns_used() const;
+  /// The column's position, if it is a column and nothing more.
+  [[nodiscard]] std::optional<std::size_t> bare_column() const;
+  [[nodiscard]] bool depends_on_icu() const;
+
+  [[nodiscard]] Value evaluate(std::span<const Value> row) const;
+
+ private:
+  std::shared_ptr<const Node> root_;
+};
+
+/// The stored form of an expression that made a Formula. Columns go by name.
+void put_expression(std::string& out, const Expression& expression);
+Expression take_expression(std::string_view& in);
+
+}  // namespace regiondb::engine

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+
+/// Input past one of these is refused with `limit_exceeded`. Later releases may raise them.
+namespace regiondb::limits {
+
+/// A primary key, and an index entry's indexed values, each as encoded.
+inline constexpr std::size_t key_bytes = std::size_t{64} << 10;
+/// A row's other columns as packed, and any one computed value.
+inline constexpr std::size_t row_bytes = std::size_t{32} << 20;
+inline constexpr std::size_t statement_bytes = std::size_t{64} << 20;
+/// Levels of an expression. A chain of ANDs or of ORs, or an IN list, is one level.
+inline constexpr std::size_t nesting = 250;
+inline constexpr std::size_t name_bytes = 1024;
+/// For each table.
+inline constexpr std::size_t columns = 2000;
+inline constexpr std::size_t indexes = 64;
+inline constexpr std::size_t regions = 4096;
+inline constexpr std::size_t salt_buckets = 256;
+/// The parts of a primary key or of an index key.
+inline constexpr std::size_t key_parts = 64;
+
+}  // namespace regiondb::limits

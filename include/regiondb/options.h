@@ -1,0 +1,92 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "regiondb/result.h"
+#include "regiondb/value.h"
+
+// Later releases may add fields at the end of each struct.
+
+namespace regiondb {
+
+/// A split, merge or index build that has ended.
+struct Event {
+  enum class Kind : std::uint8_t { split, merge, build };
+
+  Kind kind = Kind::split;
+  std::string table{};
+  /// The index that was built.
+  std::string index{};
+  /// The boundaries that a split made, or the one that a merge removed.
+  std::vector<Key> boundaries{};
+  std::chrono::nanoseconds duration{};
+  std::uint64_t bytes_written = 0;
+  /// Set if it was abandoned.
+  std::optional<Error> error{};
+};
+
+struct StoreOptions {
+  /// Makes the store if its directory is missing or empty.
+  bool create_if_missing = true;
+  /// An acknowledged write survives a power cut. Without it, it survives the process's death, and
+  /// a power cut loses only the latest whole batches.
+  bool sync = true;
+  /// RocksDB's block cache.
+  std::uint64_t cache_bytes = std::uint64_t{64} << 20;
+  /// All of RocksDB's write buffers together.
+  std::uint64_t write_buffer_bytes = std::uint64_t{128} << 20;
+  /// All region filters together. A region without one is sought by every lookup.
+  std::uint64_t filter_bytes = std::uint64_t{64} << 20;
+  /// What one sort holds before it spills to disk: in a query, a load, a build or a verification.
+  std::uint64_t sort_bytes = std::uint64_t{64} << 20;
+  /// What one rewrite's record of concurrent changes holds before it spills to disk.
+  std::uint64_t capture_bytes = std::uint64_t{16} << 20;
+  /// The most that one batch or statement may write, entries included.
+  std::uint64_t max_batch_bytes = std::uint64_t{256} << 20;
+  /// The most rows that a query may return; 0 for no limit. More is an error, never a cut.
+  std::uint64_t max_result_rows = 0;
+  /// Applied over regiondb's own settings, such as "compression=kZSTD;max_background_jobs=4".
+  /// Settings that could lose or corrupt data are refused.
+  std::string rocksdb{};
+  /// Called on the thread that did the work, perhaps several at once, with no lock held. It may
+  /// read and write rows, but must not wait for background work or own a handle to the store.
+  /// Exceptions from it are ignored.
+  std::function<void(const Event&)> listener{};
+
+  /// Sets a field from text, as the program's `--set` does. Sizes may end in KB, MB or GB.
+  Result<void> set(std::string_view name, std::string_view value);
+};
+
+struct WriteOptions {
+  /// Overrides `StoreOptions::sync`.
+  std::optional<bool> sync{};
+};
+
+/// For calls that can take long.
+struct JobOptions {
+  /// Once a stop is requested, the call soon fails with `cancelled`.
+  std::stop_token stop{};
+  /// Hears of the part done, from 0 to 1, on the calling thread. It must not use the store.
+  std::function<void(double)> progress{};
+};
+
+struct BuildOptions {
+  /// Returns at once and builds in the background. A failure then leaves the index disabled.
+  bool async = false;
+  JobOptions job{};
+};
+
+struct VerifyOptions {
+  /// Rebuilds each index that is wrong and removes stray keys, while reads and writes go on.
+  bool repair = false;
+  JobOptions job{};
+};
+
+}  // namespace regiondb

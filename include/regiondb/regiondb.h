@@ -1,0 +1,7 @@
+#pragma once
+
+// The whole API. Start with Store and Table, or with Session for SQL.
+
+#include "regiondb/limits.h"   // IWYU pragma: export
+#include "regiondb/session.h"  // IWYU pragma: export
+#include "regiondb/store.h"    // IWYU pragma: export

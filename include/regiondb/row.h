@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <iterator>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "regiondb/schema.h"
+#include "regiondb/value.h"
+
+namespace regiondb {
+
+/// What a write says of one column. The value is converted to the column's type as in SQL.
+struct Field {
+  std::string column{};
+  Value value{};
+};
+
+/// A row to write, key columns included: `{{"id", 7}, {"city", "Oslo"}}`.
+using Fields = std::vector<Field>;
+
+/// A row that was read: one value for each column of its table or query. It owns its values.
+class Row {
+ public:
+  Row() = default;
+  /// A row of NULLs.
+  explicit Row(std::shared_ptr<const std::vector<Column>> columns)
+      : columns_(std::move(columns)), values_(columns_->size()) {}
+
+  /// These throw Exception if there is no such column.
+  const Value& operator[](std::string_view name) const { return values_[position_of(name)]; }
+  Value& operator[](std::string_view name) { return values_[position_of(name)]; }
+
+  [[nodiscard]] std::span<const Column> columns() const {
+    return columns_ ? *columns_ : std::span<const Column>();
+  }
+  /// In the order of `columns()`.
+  [[nodiscard]] std::span<const Value> values() const { return values_; }
+  std::span<Value> values() { return values_; }
+
+ private:
+  [[nodiscard]] std::size_t position_of(std::string_view name) const;
+
+  std::shared_ptr<const std::vector<Column>> columns_;
+  std::vector<Value> values_;
+};
+
+/// Lets a source of rows stand in a range-`for`. A failed read throws Exception, so that it cannot
+/// pass for the end.
+template <typename Source>
+class RowIterator {
+ public:
+  using value_type = Row;
+  using difference_type = std::ptrdiff_t;
+
+  explicit RowIterator(Source& source) : source_(&source) { ++*this; }
+  const Row& operator*() const { return *row_; }
+  RowIterator& operator++() {
+    row_ = source_->next().value();
+    return *this;
+  }
+  void operator++(int) { ++*this; }
+  bool operator==(std::default_sentinel_t /*end*/) const { return row_ == nullptr; }
+
+ private:
+  Source* source_;
+  const Row* row_ = nullptr;
+};
+
+}  // namespace regiondb

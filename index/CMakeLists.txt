@@ -1,0 +1,1 @@
+regiondb_layer(index BELOW engine)
