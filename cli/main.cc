@@ -1,0 +1,75 @@
+#include <fmt/core.h>
+
+#include <csignal>
+#include <exception>
+#include <string>
+#include <vector>
+
+#include "cli/command.h"
+#include "cli/failure.h"
+#include "cli/output/console.h"
+#include "regiondb/store.h"
+
+namespace regiondb::cli {
+namespace {
+
+std::string program_help() {
+  std::string text =
+      "Usage: regiondb COMMAND [ARGUMENT...]\n\n"
+      "An embedded region store whose secondary indexes are always exact.\n\n"
+      "Commands:\n";
+  for (const auto& [name, command] : commands()) {
+    text += fmt::format("  {:<10}{}\n", name, command.summary);
+  }
+  return text +
+         "\n'regiondb COMMAND --help' gives its options and an example.\n"
+         "'regiondb --version' gives the versions of regiondb and RocksDB.\n";
+}
+
+Exit dispatch(const std::vector<std::string>& words) {
+  if (words.empty()) fail_usage("COMMAND is missing");
+  const std::string& name = words.front();
+  if (name == "--help" || name == "-h") {
+    print(program_help());
+    return Exit::done;
+  }
+  if (name == "--version") {
+    print(fmt::format("regiondb {} (RocksDB {})\n", version(), rocksdb_version()));
+    return Exit::done;
+  }
+  if (!commands().contains(name)) fail_usage("no command named '{}'", name);
+  const Command& command = commands().at(name);
+  const Arguments arguments = parse_arguments(command, {words.begin() + 1, words.end()});
+  if (!arguments.has("help")) return command.run(arguments);
+  print(help_text(command));
+  return Exit::done;
+}
+
+Exit run_program(const std::vector<std::string>& words) {
+  // These become failed writes, so that the store is closed in good order.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    const Exit status = dispatch(words);
+    flush_output();
+    return status;
+  } catch (const ClosedPipe&) {
+    std::signal(SIGPIPE, SIG_DFL);
+    std::raise(SIGPIPE);
+  } catch (const UsageError& error) {
+    const bool known = !words.empty() && commands().contains(words.front());
+    tell_error(error.what());
+    tell(fmt::format("Try 'regiondb {}--help'.", known ? words.front() + " " : ""));
+    return Exit::wrong_usage;
+  } catch (const std::exception& error) {
+    tell_error(error.what());
+  }
+  return Exit::failed;
+}
+
+}  // namespace
+}  // namespace regiondb::cli
+
+int main(int argc, char** argv) {
+  return static_cast<int>(regiondb::cli::run_program({argv + 1, argv + argc}));
+}

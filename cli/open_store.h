@@ -1,0 +1,22 @@
+#pragma once
+
+#include "cli/command.h"
+#include "regiondb/store.h"
+
+namespace regiondb::cli {
+
+/// For the option list of each command that opens a store.
+inline constexpr Option set_option{
+    .name = "set",
+    .value = "NAME=VALUE",
+    .help = "set a store option, such as sync=false or cache_bytes=1GB; may be repeated",
+    .repeatable = true};
+
+/// `defaults`, changed by each `--set`.
+StoreOptions store_options(const Arguments& arguments, StoreOptions defaults = {});
+
+/// Opens the store that the positional STORE names, which must exist.
+Store open_store(const Arguments& arguments);
+Store open_or_create_store(const Arguments& arguments);
+
+}  // namespace regiondb::cli
