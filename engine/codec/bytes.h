@@ -3,6 +3,7 @@
 // The building blocks of stored records. A `take_` function consumes the front of `in`, and fails
 // with `corruption` on bytes that its `put_` twin could not have written.
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -10,6 +11,30 @@
 #include "regiondb/value.h"
 
 namespace regiondb::engine {
+
+/// Fails with `corruption`, as "damaged data: WHAT".
+[[noreturn]] void fail_damaged(std::string_view what);
+
+inline std::string_view take_bytes(std::string_view& in, std::uint64_t count) {
+  if (count > in.size()) fail_damaged("a record ends too soon");
+  const std::string_view bytes(in.data(), count);
+  in.remove_prefix(count);
+  return bytes;
+}
+inline std::uint8_t take_byte(std::string_view& in) {
+  return static_cast<std::uint8_t>(take_bytes(in, 1).front());
+}
+
+/// The low `width` bytes of a number, at most eight, the most significant first.
+inline void put_fixed(std::string& out, std::uint64_t number, std::size_t width = 8) {
+  while (width > 0) out.push_back(static_cast<char>(number >> (8 * --width)));
+}
+inline std::uint64_t take_fixed(std::string_view& in, std::size_t width = 8) {
+  std::uint64_t number = 0;
+  for (const char byte : take_bytes(in, width))
+    number = number << 8 | static_cast<std::uint8_t>(byte);
+  return number;
+}
 
 /// One byte below 240, at most nine. Byte order is number order, and none is a prefix of another.
 void put_number(std::string& out, std::uint64_t number);
@@ -23,6 +48,8 @@ std::string_view take_string(std::string_view& in);
 /// only 00 byte; 00 becomes 01 01, and 01 becomes 01 02.
 void put_escaped(std::string& out, std::string_view bytes);
 std::string take_escaped(std::string_view& in);
+/// Undoes the escapes in place, in bytes without their terminator.
+void unescape(std::string& bytes);
 
 void put_type(std::string& out, Type type);
 Type take_type(std::string_view& in);

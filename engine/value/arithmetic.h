@@ -10,6 +10,8 @@ enum class Arithmetic : std::uint8_t { add, subtract, multiply, divide, remainde
 
 /// DOUBLE if either is; else a DECIMAL if either is, whose scale follows from the operands' scales
 /// alone; else BIGINT. Fails with `type_mismatch` unless both are numbers or NULL.
+/// A sum, difference or remainder has the larger scale. A product has the sum of the scales and a
+/// quotient 12 more than its dividend, but neither goes past 20 unless an operand does.
 Type result_type(Arithmetic operation, Type left, Type right);
 
 /// A value of `result_type`, or NULL if an operand is. Integer division truncates toward zero.

@@ -6,6 +6,10 @@
 
 namespace regiondb::engine {
 
+constexpr char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
+constexpr char ascii_upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 32) : c; }
+constexpr bool is_ascii_digit(char c) { return c >= '0' && c <= '9'; }
+
 bool is_utf8(std::string_view text);
 /// In code points, as are `first` (from 0) and `count`.
 std::size_t character_count(std::string_view text);

@@ -1,0 +1,140 @@
+// A part is written ascending, and a descending one then has every byte inverted. That reverses the
+// order only because no part is a prefix of another. docs/format.md has the bytes.
+
+#include "engine/codec/key_codec.h"
+
+#include <bit>
+#include <cmath>
+#include <span>
+
+#include "engine/codec/bytes.h"
+#include "engine/codec/stored_value.h"
+
+namespace regiondb::engine {
+namespace {
+
+constexpr std::uint8_t null_tag = 0x01;
+constexpr std::uint8_t double_tag = 0x02;
+constexpr std::uint8_t bytes_tag = 0x03;
+// An integer's tag moves away from these two by one for each byte that follows it.
+constexpr std::uint8_t minus_one_tag = 0x7f;
+constexpr std::uint8_t zero_tag = 0x80;
+
+constexpr std::uint64_t double_sign_bit = std::uint64_t{1} << 63;
+constexpr std::uint64_t only_nan_bits = 0x7ff8000000000000;
+
+void invert_bytes(std::span<char> bytes) {
+  for (char& byte : bytes) byte = static_cast<char>(~byte);
+}
+
+void put_ordered_integer(std::string& out, Int128 number) {
+  const auto magnitude = static_cast<UInt128>(number < 0 ? ~number : number);
+  const auto high = static_cast<std::uint64_t>(magnitude >> 64);
+  const std::size_t bits =
+      high != 0 ? 64 + std::bit_width(high) : std::bit_width(static_cast<std::uint64_t>(magnitude));
+  const std::size_t width = (bits + 7) / 8;
+  out.push_back(static_cast<char>(number < 0 ? minus_one_tag - width : zero_tag + width));
+  if (width > 8) put_fixed(out, static_cast<std::uint64_t>(number >> 64), width - 8);
+  put_fixed(out, static_cast<std::uint64_t>(number), width > 8 ? 8 : width);
+}
+
+std::uint64_t ordered_double_bits(double number) {
+  if (number == 0) return double_sign_bit;
+  const auto bits = std::isnan(number) ? only_nan_bits : std::bit_cast<std::uint64_t>(number);
+  return number < 0 ? ~bits : bits | double_sign_bit;
+}
+
+/// One part of a key, cut out but not decoded.
+struct RawKeyPart {
+  /// As it would be if ascending.
+  std::uint8_t tag = 0;
+  /// Exclusive-or with this makes a byte of the body ascending.
+  std::uint8_t mask = 0;
+  /// Without the tag, or a terminator.
+  std::string_view body{};
+};
+
+RawKeyPart cut_key_part(std::string_view& in, KeyPart part) {
+  const std::uint8_t mask = part.direction == Direction::descending ? 0xff : 0;
+  const std::uint8_t tag = take_byte(in) ^ mask;
+  if (tag == null_tag) return {tag, mask};
+  switch (part.type.kind) {
+    case Type::Kind::null:
+      break;
+    case Type::Kind::float64:
+      if (tag == double_tag) return {tag, mask, take_bytes(in, sizeof(double))};
+      break;
+    case Type::Kind::varchar:
+    case Type::Kind::varbinary:
+      if (tag == bytes_tag) {
+        const std::string_view body = take_bytes(in, in.find(static_cast<char>(mask)));
+        in.remove_prefix(1);
+        return {tag, mask, body};
+      }
+      break;
+    default:
+      const std::size_t width = tag >= zero_tag ? tag - zero_tag : minus_one_tag - tag;
+      if (width <= sizeof(Int128)) return {tag, mask, take_bytes(in, width)};
+  }
+  fail_damaged("a key part has the wrong tag for its type");
+}
+
+Int128 ordered_integer_of(RawKeyPart raw) {
+  const bool negative = raw.tag < zero_tag;
+  const std::uint8_t to_magnitude = negative ? raw.mask ^ 0xff : raw.mask;
+  UInt128 magnitude = 0;
+  for (const char byte : raw.body) {
+    magnitude = magnitude << 8 | static_cast<std::uint8_t>(byte ^ to_magnitude);
+  }
+  const auto number = static_cast<Int128>(magnitude);
+  if (number < 0 || raw.body.starts_with(static_cast<char>(to_magnitude))) {
+    fail_damaged("a key has a malformed number");
+  }
+  return negative ? ~number : number;
+}
+
+double ordered_double_of(RawKeyPart raw) {
+  const std::uint64_t stored = take_fixed(raw.body);
+  const std::uint64_t bits = raw.mask == 0 ? stored : ~stored;
+  const auto number =
+      std::bit_cast<double>(bits >= double_sign_bit ? bits ^ double_sign_bit : ~bits);
+  if (ordered_double_bits(number) != bits) fail_damaged("a key has a malformed double");
+  return number;
+}
+
+}  // namespace
+
+void put_key_part(std::string& out, const Value& value, KeyPart part) {
+  const std::size_t start = out.size();
+  if (value.is_null()) {
+    out.push_back(null_tag);
+  } else if (part.type.kind == Type::Kind::varchar || part.type.kind == Type::Kind::varbinary) {
+    out.push_back(bytes_tag);
+    put_escaped(out, stored_bytes(value));
+  } else if (part.type.kind == Type::Kind::float64) {
+    out.push_back(double_tag);
+    put_fixed(out, ordered_double_bits(value.as<double>()));
+  } else {
+    put_ordered_integer(out, stored_integer(value, part.type));
+  }
+  if (part.direction == Direction::descending) invert_bytes(std::span(out).subspan(start));
+}
+
+void take_key_part(std::string_view& in, KeyPart part, Value& into) {
+  const RawKeyPart raw = cut_key_part(in, part);
+  if (raw.tag == null_tag) {
+    into.variant() = std::monostate{};
+  } else if (raw.tag == bytes_tag) {
+    std::string& bytes = load_bytes(raw.body, part.type, into);
+    if (raw.mask != 0) invert_bytes(bytes);
+    unescape(bytes);
+  } else if (raw.tag == double_tag) {
+    into.variant() = ordered_double_of(raw);
+  } else {
+    load_integer(ordered_integer_of(raw), part.type, into);
+  }
+}
+
+void skip_key_part(std::string_view& in, KeyPart part) { cut_key_part(in, part); }
+
+}  // namespace regiondb::engine
