@@ -32,6 +32,7 @@ class Formula {
 
  private:
   std::shared_ptr<const Node> root_;
+  bool depends_on_icu_;
 };
 
 /// The stored form of an expression that made a Formula. Columns go by name.

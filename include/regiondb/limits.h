@@ -12,6 +12,8 @@ inline constexpr std::size_t row_bytes = std::size_t{32} << 20;
 inline constexpr std::size_t statement_bytes = std::size_t{64} << 20;
 /// Levels of an expression. A chain of ANDs or of ORs, or an IN list, is one level.
 inline constexpr std::size_t nesting = 250;
+/// The values, names and operators of one expression, or of all those in one statement.
+inline constexpr std::size_t terms = 2'000'000;
 inline constexpr std::size_t name_bytes = 1024;
 /// For each table.
 inline constexpr std::size_t columns = 2000;

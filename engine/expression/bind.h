@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "engine/expression/node.h"
+#include "regiondb/schema.h"
+
+namespace regiondb::engine {
+
+/// Gives a tree's names their meaning, checks its types, flattens its chains and works out what is
+/// constant. This one knows a row's columns and nothing else; SQL's statements extend it.
+class Binder {
+ public:
+  /// It keeps the view.
+  explicit Binder(std::span<const Column> columns) : columns_(columns) {}
+  virtual ~Binder() = default;
+
+  NodePtr bind(const NodePtr& node);
+  /// Also fails unless the outcome is a BOOLEAN. `user`, such as "WHERE", is for the message.
+  NodePtr bind_condition(const NodePtr& node, std::string_view user);
+
+ protected:
+  /// Binds a column, aggregate, MATCH, parameter or subquery.
+  virtual NodePtr resolve(const NodePtr& node);
+  /// As `bind`, but allows a row value.
+  NodePtr bind_comparand(const NodePtr& node);
+
+ private:
+  std::span<const Column> columns_;
+};
+
+NodePtr bound_constant(Value value, Place place = {});
+NodePtr bound_column(std::size_t position, const Column& column, Place place = {});
+
+/// Checks and completes a node whose operands are bound.
+NodePtr typed(Node node);
+/// `sought IN (rows)`, where the rows' values have `types`.
+NodePtr bound_in_set(const NodePtr& sought, std::vector<Key> rows, std::span<const Type> types);
+
+/// Fails on a value that SQL cannot hold, such as text that is not UTF-8.
+void check_value(const Value& value);
+
+}  // namespace regiondb::engine

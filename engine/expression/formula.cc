@@ -1,0 +1,82 @@
+#include "engine/expression/formula.h"
+
+#include <algorithm>
+
+#include "engine/codec/bytes.h"
+#include "engine/expression/bind.h"
+#include "engine/expression/evaluate.h"
+#include "regiondb/limits.h"
+
+namespace regiondb::engine {
+namespace {
+
+// A stored node is its operation's number; a constant's value, a column's name or a CAST's type;
+// the number of its operands; and those.
+
+void put_node(std::string& out, const Node& node) {
+  check_valid(node);
+  if (node.operation >= Operation::first_transient) {
+    fail(ErrorCode::invalid_argument, "{} cannot be stored", signature_of(node.operation).spelling);
+  }
+  put_number(out, static_cast<std::uint64_t>(node.operation));
+  if (node.operation == Operation::constant) put_value(out, node.value);
+  if (node.operation == Operation::column) put_string(out, node.name);
+  if (node.operation == Operation::cast) put_type(out, node.type);
+  const std::vector<NodePtr> terms = terms_of(node);
+  put_number(out, terms.size());
+  for (const NodePtr& term : terms) put_node(out, *term);
+}
+
+NodePtr take_node(std::string_view& in, std::size_t depth) {
+  const std::uint64_t number = take_number(in);
+  if (depth > limits::nesting || number >= static_cast<std::uint64_t>(Operation::first_transient)) {
+    fail(ErrorCode::corruption, "a stored expression is damaged");
+  }
+  Node node{.operation = static_cast<Operation>(number)};
+  if (node.operation == Operation::constant) node.value = take_value(in);
+  if (node.operation == Operation::column) node.name = take_string(in);
+  if (node.operation == Operation::cast) node.type = take_type(in);
+  for (std::uint64_t left = take_number(in); left > 0; --left) {
+    node.operands.push_back(take_node(in, depth + 1));
+  }
+  NodePtr made = make_node(std::move(node));
+  if (made->operation == Operation::invalid) {
+    fail(ErrorCode::corruption, "a stored expression is damaged: {}", made->name);
+  }
+  return made;
+}
+
+/// Asked of the tree as it was given, since binding works out `UPPER('constant')`.
+bool maps_case(const Node& node) {
+  return node.operation == Operation::upper || node.operation == Operation::lower ||
+         std::ranges::any_of(terms_of(node), [](const NodePtr& term) { return maps_case(*term); });
+}
+
+}  // namespace
+
+Formula::Formula(const Expression& expression, std::span<const Column> columns)
+    : root_(Binder(columns).bind(expression.node())),
+      depends_on_icu_(maps_case(*expression.node())) {}
+
+Type Formula::type() const { return root_->type; }
+
+std::vector<std::size_t> Formula::columns_used() const { return columns_read(*root_); }
+
+std::optional<std::size_t> Formula::bare_column() const {
+  if (root_->operation != Operation::column) return std::nullopt;
+  return root_->slot;
+}
+
+bool Formula::depends_on_icu() const { return depends_on_icu_; }
+
+Value Formula::evaluate(std::span<const Value> row) const {
+  return engine::evaluate(*root_, {.row = row});
+}
+
+void put_expression(std::string& out, const Expression& expression) {
+  put_node(out, *expression.node());
+}
+
+Expression take_expression(std::string_view& in) { return Expression(take_node(in, 1)); }
+
+}  // namespace regiondb::engine

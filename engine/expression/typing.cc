@@ -1,0 +1,217 @@
+#include "engine/expression/typing.h"
+
+#include <algorithm>
+
+#include "engine/expression/bind.h"
+#include "engine/value/arithmetic.h"
+#include "engine/value/compare.h"
+#include "engine/value/convert.h"
+
+namespace regiondb::engine {
+namespace {
+
+bool is_time_type(Type type) {
+  return type.kind == Type::Kind::date || type.kind == Type::Kind::timestamp;
+}
+
+/// A text literal or parameter, which beside a date or timestamp is read as one.
+bool is_given_text(const Node& node) {
+  return node.type.kind == Type::Kind::varchar &&
+         (node.operation == Operation::constant || node.operation == Operation::parameter);
+}
+
+void convert_operand(NodePtr& operand, Type type) {
+  if (operand->type.kind == Type::Kind::null || widened(operand->type) == widened(type)) return;
+  if (is_given_text(*operand) && operand->operation == Operation::constant) {
+    operand = bound_constant(at(operand->place, [&] { return cast_as(operand->value, type); }),
+                             operand->place);
+    return;
+  }
+  operand = typed(
+      {.operation = Operation::cast, .operands = {operand}, .place = operand->place, .type = type});
+}
+
+void check_comparable(NodePtr& left, NodePtr& right) {
+  const bool left_is_row = left->operation == Operation::row;
+  if (left_is_row != (right->operation == Operation::row) ||
+      (left_is_row && left->operands.size() != right->operands.size())) {
+    fail_at(right->place, ErrorCode::type_mismatch, "cannot compare {} values with {}",
+            parts_of(left).size(), parts_of(right).size());
+  }
+  if (left_is_row) {
+    for (std::size_t i = 0; i < left->operands.size(); ++i) {
+      NodePtr left_part = left->operands[i];
+      NodePtr right_part = right->operands[i];
+      check_comparable(left_part, right_part);
+      for (auto [row, part] : {std::pair(&left, &left_part), std::pair(&right, &right_part)}) {
+        if ((*row)->operands[i] == *part) continue;
+        Node changed = **row;
+        changed.operands[i] = *part;
+        *row = std::make_shared<const Node>(std::move(changed));
+      }
+    }
+    return;
+  }
+  if (is_time_type(left->type) && is_given_text(*right)) convert_operand(right, Type::timestamp());
+  if (is_time_type(right->type) && is_given_text(*left)) convert_operand(left, Type::timestamp());
+  if (!comparable(left->type, right->type)) {
+    fail_at(right->place, ErrorCode::type_mismatch, "cannot compare {} with {}",
+            left->type.to_sql(), right->type.to_sql());
+  }
+}
+
+/// Converts the alternatives of a CASE or COALESCE to one type, and returns it.
+Type unify(const std::vector<NodePtr*>& alternatives, std::string_view user) {
+  const bool has_time =
+      std::ranges::any_of(alternatives, [](NodePtr* node) { return is_time_type((*node)->type); });
+  Type common;
+  for (const NodePtr* alternative : alternatives) {
+    if (has_time && is_given_text(**alternative)) continue;
+    const Type type = widened((*alternative)->type);
+    if (!comparable(common, type)) {
+      fail_at((*alternative)->place, ErrorCode::type_mismatch, "{} cannot give both {} and {}",
+              user, common.to_sql(), type.to_sql());
+    }
+    if (common.kind == Type::Kind::float64 || type.kind == Type::Kind::float64) {
+      common = Type::float64();
+    } else if (type.kind > common.kind || type.scale > common.scale) {
+      common = type;
+    }
+  }
+  for (NodePtr* alternative : alternatives) convert_operand(*alternative, common);
+  return common;
+}
+
+Type type_of_case(Node& node) {
+  std::vector<NodePtr>& operands = node.operands;
+  const bool simple = node.operation == Operation::simple_case;
+  std::vector<NodePtr*> alternatives;
+  for (std::size_t when = simple ? 1 : 0; when + 1 < operands.size(); when += 2) {
+    if (simple) {
+      check_comparable(operands[0], operands[when]);
+    } else {
+      require_kind(*operands[when], {Type::Kind::boolean}, "WHEN", "a BOOLEAN");
+    }
+    alternatives.push_back(&operands[when + 1]);
+  }
+  alternatives.push_back(&operands.back());
+  return unify(alternatives, "CASE");
+}
+
+Type type_of_concat(Node& node) {
+  const auto is_binary = [](const NodePtr& x) { return x->type.kind == Type::Kind::varbinary; };
+  const bool binary = std::ranges::any_of(node.operands, is_binary);
+  for (NodePtr& operand : node.operands) {
+    if (binary) {
+      require_kind(*operand, {Type::Kind::varbinary}, "|| with a VARBINARY", "another");
+    } else {
+      convert_operand(operand, Type::varchar());
+    }
+  }
+  return binary ? Type::varbinary() : Type::varchar();
+}
+
+Type type_of_node(Node& node) {
+  using enum Operation;
+  std::vector<NodePtr>& operands = node.operands;
+  const std::string_view name = signature_of(node.operation).spelling;
+  const auto require_from = [&](std::size_t first, std::initializer_list<Type::Kind> kinds,
+                                std::string_view wanted) {
+    for (const NodePtr& operand : std::span(operands).subspan(first)) {
+      require_kind(*operand, kinds, name, wanted);
+    }
+  };
+  const auto arithmetic = [&](Arithmetic operation) {
+    for (const NodePtr& operand : operands) require_number(*operand, name);
+    return result_type(operation, operands[0]->type, operands[1]->type);
+  };
+  switch (node.operation) {
+    case row:
+      return {};
+    case disjunction:
+    case conjunction:
+    case negation:
+      require_from(0, {Type::Kind::boolean}, "a BOOLEAN");
+      return Type::boolean();
+    case is_null:
+      return Type::boolean();
+    case like:
+    case match:
+      require_from(0, {Type::Kind::varchar}, "text");
+      return Type::boolean();
+    case add:
+      return arithmetic(Arithmetic::add);
+    case subtract:
+      return arithmetic(Arithmetic::subtract);
+    case multiply:
+      return arithmetic(Arithmetic::multiply);
+    case divide:
+      return arithmetic(Arithmetic::divide);
+    case remainder:
+      return arithmetic(Arithmetic::remainder);
+    case minus:
+    case abs:
+    case round:
+      require_number(*operands[0], name);
+      require_from(1, {Type::Kind::integer, Type::Kind::bigint}, "an integer");
+      return widened(operands[0]->type);
+    case concat:
+      return type_of_concat(node);
+    case searched_case:
+    case simple_case:
+      return type_of_case(node);
+    case coalesce: {
+      std::vector<NodePtr*> alternatives;
+      alternatives.reserve(operands.size());
+      for (NodePtr& operand : operands) alternatives.push_back(&operand);
+      return unify(alternatives, name);
+    }
+    case cast:
+      check_type(node.type);
+      return node.type;
+    case upper:
+    case lower:
+    case trim:
+      require_from(0, {Type::Kind::varchar}, "text");
+      return Type::varchar();
+    case substr:
+    case length:
+      require_kind(*operands[0], {Type::Kind::varchar, Type::Kind::varbinary}, name, "text");
+      require_from(1, {Type::Kind::integer, Type::Kind::bigint}, "an integer");
+      return node.operation == length ? Type::bigint() : widened(operands[0]->type);
+    case hash:
+      return Type::bigint();
+    default:
+      // The comparisons, BETWEEN and IN. Converting the left side calls for a second look.
+      for (NodePtr checked; checked != operands[0];) {
+        checked = operands[0];
+        for (NodePtr& right : std::span(operands).subspan(1)) check_comparable(operands[0], right);
+      }
+      return Type::boolean();
+  }
+}
+
+}  // namespace
+
+void infer_type(Node& node) { node.type = type_of_node(node); }
+
+void require_kind(const Node& node, std::initializer_list<Type::Kind> kinds, std::string_view user,
+                  std::string_view wanted) {
+  if (node.type.kind != Type::Kind::null && std::ranges::count(kinds, node.type.kind) == 0) {
+    fail_at(node.place, ErrorCode::type_mismatch, "{} needs {}, not {}", user, wanted,
+            node.type.to_sql());
+  }
+}
+
+void require_number(const Node& node, std::string_view user) {
+  using enum Type::Kind;
+  require_kind(node, {integer, bigint, float64, decimal}, user, "a number");
+}
+
+Type widened(Type type) {
+  if (type.kind == Type::Kind::integer) return Type::bigint();
+  if (type.kind == Type::Kind::decimal) return Type::decimal(widest_precision, type.scale);
+  return {type.kind};
+}
+
+}  // namespace regiondb::engine

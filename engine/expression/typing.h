@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+
+#include "engine/expression/node.h"
+
+namespace regiondb::engine {
+
+inline constexpr std::uint8_t widest_precision = 38;
+
+/// Sets the type of a node whose operands are bound, and converts those that need it.
+void infer_type(Node& node);
+
+/// Fail unless the bound node is NULL or of such a kind, saying that `user` needs `wanted`.
+void require_kind(const Node& node, std::initializer_list<Type::Kind> kinds, std::string_view user,
+                  std::string_view wanted);
+void require_number(const Node& node, std::string_view user);
+
+/// The widest type of the same kind and scale: BIGINT for INTEGER, and no limit on length.
+Type widened(Type type);
+
+}  // namespace regiondb::engine
