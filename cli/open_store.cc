@@ -19,8 +19,4 @@ Store open_store(const Arguments& arguments) {
       .value();
 }
 
-Store open_or_create_store(const Arguments& arguments) {
-  return Store::open(arguments["STORE"], store_options(arguments)).value();
-}
-
 }  // namespace regiondb::cli

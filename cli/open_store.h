@@ -17,6 +17,5 @@ StoreOptions store_options(const Arguments& arguments, StoreOptions defaults = {
 
 /// Opens the store that the positional STORE names, which must exist.
 Store open_store(const Arguments& arguments);
-Store open_or_create_store(const Arguments& arguments);
 
 }  // namespace regiondb::cli

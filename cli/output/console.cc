@@ -28,10 +28,8 @@ void tell(std::string_view message) { std::fputs((printable(message) + '\n').c_s
 void tell_error(std::string_view message) { tell(fmt::format("error: {}", message)); }
 
 std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
-  std::string digits = std::to_string(count);
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
   if (count == 1) return fmt::format("1 {}", one);
-  return many.empty() ? fmt::format("{} {}s", digits, one) : fmt::format("{} {}", digits, many);
+  return many.empty() ? fmt::format("{} {}s", count, one) : fmt::format("{} {}", count, many);
 }
 
 }  // namespace regiondb::cli

@@ -14,7 +14,7 @@ void flush_output();
 void tell(std::string_view message);
 void tell_error(std::string_view message);
 
-/// "1 row", "1,053 rows", "2 entries".
+/// "1 row", "3 rows", "2 entries".
 std::string counted(std::uint64_t count, std::string_view one, std::string_view many = {});
 
 }  // namespace regiondb::cli

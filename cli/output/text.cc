@@ -62,11 +62,20 @@ std::size_t display_width(std::string_view text) {
   return width;
 }
 
+std::string excerpt(std::string_view text) {
+  const std::string_view shown = first_characters(text, 60);
+  return fmt::format("'{}{}'", printable(shown), shown.size() < text.size() ? "..." : "");
+}
+
 bool is_utf8(std::string_view text) {
   for (std::size_t at = 0; at < text.size();) {
     if (next_code_point(text, at) < 0) return false;
   }
   return true;
+}
+
+bool starts_as_utf16(std::string_view bytes) {
+  return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
 }
 
 std::string repaired_utf8(std::string_view text) {

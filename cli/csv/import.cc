@@ -1,0 +1,240 @@
+#include <algorithm>
+#include <filesystem>
+#include <sstream>
+
+#include "cli/command.h"
+#include "cli/csv/layout.h"
+#include "cli/csv/rejects.h"
+#include "cli/csv/sheet.h"
+#include "cli/failure.h"
+#include "cli/open_store.h"
+#include "cli/output/console.h"
+#include "cli/output/progress_bar.h"
+#include "cli/output/text.h"
+#include "cli/tenant.h"
+
+namespace regiondb::cli {
+namespace {
+
+std::optional<char> chosen_delimiter(const Arguments& arguments) {
+  const std::optional<std::string> given = arguments.text("delimiter");
+  if (!given) return std::nullopt;
+  if (given == "tab" || given == "\\t") return '\t';
+  if (given->size() != 1 || !is_utf8(*given) || given->find_first_of("\"\r\n") == 0) {
+    fail_usage("--delimiter takes 'tab' or one ASCII character other than a quote, not '{}'",
+               *given);
+  }
+  return given->front();
+}
+
+Conventions chosen_conventions(const Arguments& arguments) {
+  Conventions conventions;
+  if (const auto mark = arguments.choice("decimal", {"point", "comma"})) {
+    conventions.decimal_mark = mark == "point" ? DecimalMark::point : DecimalMark::comma;
+  }
+  if (const auto order = arguments.choice("dates", {"dmy", "mdy"})) {
+    conventions.date_order = order == "dmy" ? DateOrder::day_first : DateOrder::month_first;
+  }
+  return conventions;
+}
+
+/// Empty without `--key`.
+std::vector<std::string> chosen_key(const Arguments& arguments) {
+  std::vector<std::string> key;
+  if (!arguments.has("key")) return key;
+  std::istringstream list(arguments["key"] + ',');
+  for (std::string name; std::getline(list, name, ',');) {
+    key.emplace_back(trimmed(name));
+    if (key.back().empty())
+      fail_usage("--key takes COLUMN[,COLUMN...], not '{}'", arguments["key"]);
+  }
+  return key;
+}
+
+Sheet open_sheet(const Arguments& arguments) {
+  const Sheet::Options options{chosen_delimiter(arguments), arguments.text("encoding"),
+                               arguments.has("trim")};
+  File input = File::open(arguments["FILE"]);
+  if (arguments.has("rejects") && input.is(arguments["rejects"])) {
+    fail_usage("--rejects would overwrite the file that is being imported");
+  }
+  return {std::move(input), options};
+}
+
+/// `--key` may name a table that exists, so that a killed import can be run again as it was.
+void require_same_key(const TableSpec& table, std::span<const std::string> key, bool as_tenant) {
+  std::vector<std::string> own;
+  std::string listed;
+  for (const KeyColumn& part : std::span(table.key).subspan(as_tenant ? 1 : 0)) {
+    own.push_back(part.name);
+    listed += (listed.empty() ? "" : ",") + part.name;
+  }
+  const NameFinder finder(own);
+  bool same = key.size() == own.size();
+  for (std::size_t i = 0; same && i < key.size(); ++i) same = finder.find(key[i]) == i;
+  if (!same) {
+    fail(ErrorCode::already_exists, "table {} exists, and its key is {}", table.name, listed);
+  }
+}
+
+[[noreturn]] void stop_at_row(const Record& /*row*/, const std::string& why) {
+  fail(ErrorCode::invalid_argument, "{}", why);
+}
+
+class Import {
+ public:
+  explicit Import(const Arguments& arguments)
+      : arguments_(arguments),
+        conventions_(chosen_conventions(arguments)),
+        key_(chosen_key(arguments)),
+        options_(store_options(arguments)),
+        sheet_(open_sheet(arguments)) {}
+
+  void run() {
+    const std::filesystem::path directory = arguments_["STORE"];
+    if (key_.empty() || (exists(directory) && !(is_directory(directory) && is_empty(directory)))) {
+      store_ = open_store(arguments_);
+      const Result<Table> table = store_->table(arguments_["TABLE"]);
+      if (table.ok()) return into_table(table.value());
+      if (key_.empty()) {
+        fail(table.error().code, "{}; --key COLUMN would create it", table.error().message);
+      }
+    }
+    into_new_table();
+  }
+
+ private:
+  void into_table(const Table& table) {
+    const TableSpec spec = table.schema().value()->table;
+    const std::optional<Tenant> tenant = tenant_of(arguments_, spec);
+    if (!key_.empty()) require_same_key(spec, key_, tenant.has_value());
+    std::optional<std::size_t> hidden;
+    Fields fixed;
+    if (tenant) {
+      hidden = tenant->column;
+      fixed.push_back({spec.columns[tenant->column].name, tenant->id});
+    }
+    Layout layout = Layout::of_table(sheet_, spec, hidden, conventions_);
+    Loader loader = stage(table, layout, fixed);
+    finish(table, loader);
+  }
+
+  void into_new_table() {
+    if (arguments_.has(tenant_option.name)) {
+      fail(ErrorCode::refused, "there is no table {}, and a tenant may not create one",
+           arguments_["TABLE"]);
+    }
+    // With --rejects, the pass that loads will meet the same rows, and save them.
+    const Sheet::Reject pass_over = [](const Record&, const std::string&) {};
+    Layout layout = Layout::inferred(sheet_, key_, conventions_,
+                                     arguments_.has("rejects") ? pass_over : stop_at_row);
+    if (!store_) store_ = Store::open(arguments_["STORE"], options_).value();
+    const Table table =
+        store_->create_table({arguments_["TABLE"], layout.columns(), layout.key()}).value();
+    Loader loader = stage_or_drop(table, layout);
+
+    std::string columns;
+    for (const Column& column : layout.columns()) {
+      columns +=
+          fmt::format("{}{} {}", columns.empty() ? "" : ", ", column.name, column.type.to_sql());
+    }
+    tell(fmt::format("note: created table {} ({})", table.name(), columns));
+    for (const std::string& note : layout.notes()) tell("note: " + note);
+    finish(table, loader);
+  }
+
+  /// Only the loader knows some faults, such as a key past its limit.
+  Loader stage_or_drop(const Table& table, Layout& layout) {
+    try {
+      return stage(table, layout, {});
+    } catch (const Exception&) {
+      store_->drop_table(table.name()).value();
+      throw;
+    }
+  }
+
+  /// Gives a loader every row, each with the `fixed` fields added. Nothing is stored yet.
+  Loader stage(const Table& table, Layout& layout, const Fields& fixed) {
+    std::vector<std::string> names(layout.columns().size());
+    std::ranges::transform(layout.columns(), names.begin(), &Column::name);
+    std::vector<Value> values(names.size());
+    for (const Field& field : fixed) {
+      names.push_back(field.column);
+      values.push_back(field.value);
+    }
+    Loader loader = table.loader(names).value();
+    const auto add = [&](const Record& row) {
+      layout.read(row, values);
+      const Result<void> added = loader.add(values);
+      // A full disk is not the row's fault.
+      if (!added.ok() && added.error().code != ErrorCode::io) throw BadRow{added.error().message};
+      added.value();
+    };
+
+    Sheet::Reject reject = stop_at_row;
+    if (const auto path = arguments_.text("rejects")) {
+      reject = std::bind_front(&Rejects::add, &rejects_.emplace(*path, sheet_));
+    }
+    sheet_.for_each_row("reading", add, reject);
+    return loader;
+  }
+
+  void finish(const Table& table, Loader& loader) {
+    ProgressBar bar("storing");
+    const LoadReport report = loader.finish(bar.job()).value();
+    bar.clear();
+    if (sheet_.header().line > 1) {
+      tell(fmt::format("note: took line {} for the header, and skipped what is above",
+                       sheet_.header().line));
+    }
+    std::string summary =
+        fmt::format("imported {} into {}", counted(report.rows, "row"), table.name());
+    if (report.repeated_keys > 0) {
+      summary += fmt::format("; {} replaced an earlier one with the same key",
+                             counted(report.repeated_keys, "row"));
+    }
+    if (rejects_ && rejects_->count() > 0) {
+      summary += fmt::format("; rejected {}, saved in {}", counted(rejects_->count(), "row"),
+                             arguments_["rejects"]);
+    }
+    print(printable(summary) + '\n');
+    flush_output();
+    store_->wait_for_background_work(ProgressBar("finishing background work").job()).value();
+  }
+
+  const Arguments& arguments_;
+  Conventions conventions_;
+  std::vector<std::string> key_;
+  StoreOptions options_;
+  /// It is read before the store is opened, so that `export` can feed it from the same store.
+  Sheet sheet_;
+  std::optional<Rejects> rejects_;
+  std::optional<Store> store_;
+};
+
+Exit run_import(const Arguments& arguments) {
+  Import(arguments).run();
+  return Exit::done;
+}
+
+const Registration import_command({
+    .name = "import",
+    .summary = "Upsert the rows of a CSV file ('-' is standard input) into a table",
+    .positionals = {{"STORE"}, {"TABLE"}, {"FILE"}},
+    .options = {{"key", "COLUMN[,COLUMN]",
+                 "create the table with this primary key, inferring types"},
+                {"rejects", "FILE", "save rows that cannot be read there, and load the rest"},
+                {"delimiter", "CHARACTER",
+                 "the separator, or 'tab'; by default the header shows it"},
+                {"encoding", "NAME", "such as utf-16 or windows-1252; the default is UTF-8"},
+                {"dates", "dmy|mdy", "whether 03/04/2025 has its day or its month first"},
+                {"decimal", "point|comma", "the decimal mark; the other may separate thousands"},
+                {"trim", "", "drop the spaces around each field, outside its quotes"},
+                tenant_option,
+                set_option},
+    .example = "regiondb import shop.db orders orders.csv --key id",
+    .run = run_import,
+});
+
+}  // namespace
+}  // namespace regiondb::cli

@@ -1,0 +1,138 @@
+#include "cli/csv/layout.h"
+
+#include <algorithm>
+
+#include "cli/csv/values/field.h"
+#include "cli/csv/values/profile.h"
+#include "cli/failure.h"
+#include "cli/output/text.h"
+#include "regiondb/limits.h"
+
+namespace regiondb::cli {
+namespace {
+
+[[noreturn]] void fail_on_header(const Sheet& sheet, std::string_view why) {
+  fail(ErrorCode::invalid_argument, "{}: {}", sheet.place(sheet.header().line), why);
+}
+
+void require_value(bool present, const Column& column, std::size_t position) {
+  if (!present && !column.nullable)
+    throw BadRow{"the field is empty, but may not be NULL", position};
+}
+
+std::optional<std::string> why_text(const ColumnProfile& profile) {
+  if (profile.may_have_decimal_commas()) return "with --decimal comma it would hold numbers";
+  if (!profile.spoiler()) return std::nullopt;
+  return fmt::format("line {} has {}", profile.spoiler()->line, excerpt(profile.spoiler()->text));
+}
+
+}  // namespace
+
+Layout Layout::of_table(Sheet& sheet, const TableSpec& table, std::optional<std::size_t> hidden,
+                        Conventions conventions) {
+  std::vector<Column> visible = table.columns;
+  std::vector<std::string> key;
+  for (const KeyColumn& part : table.key) {
+    const std::size_t position = table.find_column(part.name).value();
+    visible[position].nullable = false;
+    if (position != hidden) key.push_back(part.name);
+  }
+  if (hidden) visible.erase(visible.begin() + static_cast<std::ptrdiff_t>(*hidden));
+  sheet.find_header(key);
+
+  std::vector<std::string> names(visible.size());
+  std::ranges::transform(visible, names.begin(), &Column::name);
+  const NameFinder finder(names);
+  Layout layout(sheet, conventions);
+  for (const std::string& name : sheet.names()) {
+    const std::optional<std::size_t> position = finder.find(name);
+    if (!position) {
+      fail_on_header(sheet, fmt::format("table {} has no column {}", table.name, excerpt(name)));
+    }
+    layout.add_column(visible[*position]);
+  }
+  return layout;
+}
+
+Layout Layout::inferred(Sheet& sheet, std::span<const std::string> key, Conventions conventions,
+                        const Sheet::Reject& reject) {
+  sheet.find_header(key);
+  Layout layout(sheet, conventions);
+  std::vector<Column>& columns = layout.columns_;
+  for (const std::string& name : sheet.names()) layout.add_column({std::string(trimmed(name))});
+  const NameFinder finder(sheet.names());
+  for (const std::string& name : key) {
+    Column& column = columns[finder.find(name).value()];
+    if (!std::exchange(column.nullable, false)) fail_usage("--key names {} twice", column.name);
+    layout.key_.emplace_back(column.name);
+  }
+
+  std::vector<ColumnProfile> profiles(columns.size(), {conventions, sheet.delimiter()});
+  const auto add_row = [&](const Record& row) {
+    for (std::size_t i = 0; i < columns.size(); ++i)
+      require_value(row.fields[i].has_value(), columns[i], i);
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      if (row.fields[i]) profiles[i].add(*row.fields[i], row.line);
+    }
+  };
+  sheet.for_each_row("inferring types", add_row, reject);
+
+  for (const ColumnProfile& profile : profiles) layout.evidence_.push_back(profile.evidence());
+  share_evidence(layout.evidence_);
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    columns[i].type = profiles[i].type(layout.evidence_[i]);
+    if (const auto why = why_text(profiles[i]); why && columns[i].type == Type::varchar()) {
+      layout.notes_.push_back(fmt::format("column {} is VARCHAR: {}", columns[i].name, *why));
+    }
+    // An ambiguity that nothing settles must show now, before there is a table.
+    const auto& sample = profiles[i].first_ambiguous();
+    try {
+      if (sample) layout.read_value(sample->text, i);
+    } catch (const BadRow& bad) {
+      reject({.line = sample->line}, sheet.place(sample->line, i) + ": " + bad.why);
+    }
+  }
+  return layout;
+}
+
+void Layout::add_column(Column column) {
+  if (columns_.size() == limits::columns) {
+    fail_on_header(*sheet_, fmt::format("a table has at most {} columns", limits::columns));
+  }
+  if (!folded_names_.insert(fold_case(column.name)).second) {
+    fail_on_header(*sheet_, fmt::format("the header names column {} twice", column.name));
+  }
+  columns_.push_back(std::move(column));
+}
+
+void Layout::read(const Record& row, std::span<Value> values) {
+  for (std::size_t i = 0; i < columns_.size(); ++i) values[i] = read_value(row.fields[i], i);
+}
+
+Value Layout::read_value(const std::optional<std::string>& text, std::size_t column) {
+  Value value;
+  if (text) {
+    Result<Value> read = read_field(*text, columns_[column].type, conventions_,
+                                    [this, column] { return evidence_of(column); });
+    if (!read.ok()) throw BadRow{read.error().message, column};
+    value = std::move(read).value();
+  }
+  require_value(!value.is_null(), columns_[column], column);
+  return value;
+}
+
+const Evidence& Layout::evidence_of(std::size_t column) {
+  if (evidence_.empty()) {
+    evidence_.resize(columns_.size());
+    const auto observe = [&](const Record& row) {
+      for (std::size_t i = 0; i < columns_.size(); ++i) {
+        if (row.fields[i]) observe_field(*row.fields[i], columns_[i].type, evidence_[i]);
+      }
+    };
+    sheet_->for_each_row("checking spellings", observe, [](const Record&, const std::string&) {});
+    share_evidence(evidence_);
+  }
+  return evidence_[column];
+}
+
+}  // namespace regiondb::cli

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cli/csv/sheet.h"
+#include "cli/csv/values/evidence.h"
+#include "regiondb/schema.h"
+
+namespace regiondb::cli {
+
+/// How a sheet's rows become a table's.
+class Layout {
+ public:
+  /// Finds the sheet's header, and pairs its names with the table's columns, less a hidden one.
+  static Layout of_table(Sheet& sheet, const TableSpec& table, std::optional<std::size_t> hidden,
+                         Conventions conventions);
+  /// Finds the header, and reads the whole sheet for the types of a new table. Rows that cannot be
+  /// read go to `reject`.
+  static Layout inferred(Sheet& sheet, std::span<const std::string> key, Conventions conventions,
+                         const Sheet::Reject& reject);
+
+  /// One for each of the sheet's names.
+  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
+  /// Of an inferred layout: the key, and why columns that look typed are text.
+  [[nodiscard]] const std::vector<KeyColumn>& key() const { return key_; }
+  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
+
+  /// Sets the first of `values`, one for each column. Throws BadRow.
+  void read(const Record& row, std::span<Value> values);
+
+ private:
+  Layout(const Sheet& sheet, Conventions conventions) : sheet_(&sheet), conventions_(conventions) {}
+  void add_column(Column column);
+  Value read_value(const std::optional<std::string>& text, std::size_t column);
+  const Evidence& evidence_of(std::size_t column);
+
+  const Sheet* sheet_;
+  Conventions conventions_;
+  std::vector<Column> columns_;
+  std::set<std::string> folded_names_;
+  std::vector<KeyColumn> key_;
+  std::vector<std::string> notes_;
+  /// Empty until it is needed, as it takes a pass over the sheet.
+  std::vector<Evidence> evidence_;
+};
+
+}  // namespace regiondb::cli

@@ -1,0 +1,155 @@
+// libcsv is fed one line at a time, which gives each record its line number and its raw text. It
+// runs in strict mode, because otherwise `"a"b` would swallow the rows that follow without a word.
+
+#include "cli/csv/reader.h"
+
+#include <csv.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/output/text.h"
+#include "regiondb/limits.h"
+
+namespace regiondb::cli {
+namespace {
+
+using FaultKind = Record::Fault::Kind;
+
+constexpr unsigned char strict_options = CSV_STRICT | CSV_STRICT_FINI | CSV_EMPTY_IS_NULL;
+/// The largest row, in hex or with every quote doubled, and room to spare.
+constexpr std::size_t max_record_bytes = 2 * limits::row_bytes + (std::size_t{4} << 20);
+/// As many as a spreadsheet has columns.
+constexpr std::size_t max_record_fields = 16384;
+
+}  // namespace
+
+RecordReader::RecordReader(const File& file, Dialect dialect, Position start)
+    : file_(file), dialect_(dialect), position_(start), parser_(std::make_unique<csv_parser>()) {
+  csv_init(parser_.get(), strict_options);
+  csv_set_delim(parser_.get(), dialect.delimiter);
+  csv_set_blk_size(parser_.get(), std::size_t{1} << 20);
+  if (!dialect.trim) csv_set_space_func(parser_.get(), [](unsigned char) { return 0; });
+}
+
+RecordReader::~RecordReader() { csv_free(parser_.get()); }
+
+Record* RecordReader::next() {
+  const std::string blank{' ', '\t', '\r', '\n', dialect_.delimiter};
+  while (fill_block()) {
+    read_record();
+    if (record_.raw.find_first_not_of(blank) != std::string::npos) return &record_;
+  }
+  return nullptr;
+}
+
+void RecordReader::read_record() {
+  record_.line = position_.line;
+  record_.fields.clear();
+  record_.raw.clear();
+  record_.fault.reset();
+  const auto misquoted = [&] {
+    return record_.fault && record_.fault->kind != FaultKind::encoding;
+  };
+
+  for (std::size_t parsed = 0; append_line(); parsed = record_.raw.size()) {
+    parse(std::string_view(record_.raw).substr(parsed));
+    if (parser_->quoted == 0 || misquoted()) break;
+  }
+  if (csv_fini(parser_.get(), take_field, nullptr, this) != 0 && !misquoted()) {
+    set_fault(FaultKind::quoting, "a quote opens the field, and none closes it");
+  }
+  if (misquoted() && position_.line > record_.line + 1) record_.fault->kind = FaultKind::lost_place;
+}
+
+/// False at the end of the file, and past the limit of a record.
+bool RecordReader::append_line() {
+  if (!fill_block()) return false;
+  const auto take = [&](std::size_t size) {
+    record_.raw += unread_.substr(0, size);
+    unread_.remove_prefix(size);
+    position_.offset += size;
+  };
+  bool ended = false;
+  while (!ended && fill_block()) {
+    const auto end = std::ranges::find_if(unread_, [](char c) { return c == '\n' || c == '\r'; });
+    ended = end != unread_.end();
+    take(end - unread_.begin() + (ended ? 1 : 0));
+    if (record_.raw.size() > max_record_bytes) {
+      set_fault(FaultKind::lost_place,
+                fmt::format("the row is longer than {} MB; is a quote left open?",
+                            max_record_bytes >> 20));
+      return false;
+    }
+  }
+  if (record_.raw.ends_with('\r') && fill_block() && unread_.front() == '\n') take(1);
+  ++position_.line;
+  return true;
+}
+
+bool RecordReader::fill_block() {
+  if (unread_.empty()) unread_ = block_ = file_.read_at(position_.offset);
+  return !unread_.empty();
+}
+
+void RecordReader::parse(std::string_view bytes) {
+  while (!bytes.empty()) {
+    if (bytes.front() == '\0' && parser_->quoted == 0) {
+      set_fault(FaultKind::encoding,
+                "a NUL byte stands outside quotes; if the file is UTF-16, say so with --encoding");
+    }
+    const std::size_t size = std::min(bytes.find('\0', 1), bytes.size());
+    const std::size_t parsed =
+        csv_parse(parser_.get(), bytes.data(), size, take_field, nullptr, this);
+    bytes.remove_prefix(parsed);
+    if (parsed == size) continue;
+
+    if (csv_error(parser_.get()) != CSV_EPARSE) throw std::bad_alloc();
+    const std::string_view field(reinterpret_cast<const char*>(parser_->entry_buf),
+                                 parser_->entry_pos);
+    if (parser_->quoted != 0) {
+      return set_fault(
+          FaultKind::quoting,
+          fmt::format("text follows the closing quote on line {}; {}", position_.line - 1,
+                      bytes.front() == ' ' ? "--trim drops spaces around fields"
+                                           : "a quote within quotes must be doubled"));
+    }
+    if (trimmed(field).empty()) {
+      return set_fault(
+          FaultKind::quoting,
+          "a space stands before the opening quote; --trim drops spaces around fields");
+    }
+    parse_past_quote();
+    bytes.remove_prefix(1);
+  }
+}
+
+/// Within an unquoted field, as in `5" pipe`, a quote can only be data.
+void RecordReader::parse_past_quote() {
+  csv_set_opts(parser_.get(), CSV_EMPTY_IS_NULL);
+  csv_parse(parser_.get(), "\"", 1, take_field, nullptr, this);
+  csv_set_opts(parser_.get(), strict_options);
+}
+
+/// Keeps the first fault, unless this one also bears on where the record ends.
+void RecordReader::set_fault(FaultKind kind, std::string why) {
+  if (record_.fault && (kind == FaultKind::encoding || record_.fault->kind == kind)) return;
+  record_.fault = {kind, record_.fields.size(), std::move(why)};
+}
+
+void RecordReader::take_field(void* bytes, std::size_t size, void* reader) noexcept {
+  RecordReader& self = *static_cast<RecordReader*>(reader);
+  if (self.record_.fields.size() == max_record_fields) {
+    return self.set_fault(FaultKind::lost_place, "the row has too many fields");
+  }
+  if (bytes == nullptr) return self.record_.fields.push_back(std::nullopt);
+  const std::string_view text(static_cast<const char*>(bytes), size);
+  if (!is_utf8(text)) {
+    self.set_fault(
+        FaultKind::encoding,
+        excerpt(text) + " is not UTF-8; name the encoding, as in --encoding windows-1252");
+  }
+  self.record_.fields.emplace_back(text);
+}
+
+}  // namespace regiondb::cli

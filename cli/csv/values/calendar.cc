@@ -1,0 +1,131 @@
+#include "cli/csv/values/calendar.h"
+
+#include <array>
+#include <cctype>
+#include <string>
+
+#include "cli/csv/values/scanner.h"
+
+namespace regiondb::cli {
+namespace {
+
+namespace chrono = std::chrono;
+
+constexpr std::array<std::string_view, 12> month_names = {
+    "january", "february", "march",     "april",   "may",      "june",
+    "july",    "august",   "september", "october", "november", "december"};
+
+/// -1 unless there are from `fewest` to `most` digits.
+int figure(std::string_view digits, std::size_t fewest, std::size_t most) {
+  if (digits.size() < fewest || digits.size() > most) return -1;
+  int number = 0;
+  for (const char digit : digits) number = 10 * number + (digit - '0');
+  return number;
+}
+
+std::string take_word(Scanner& scanner) {
+  std::string word(scanner.take_letters());
+  for (char& letter : word) letter = static_cast<char>(std::tolower(letter));
+  return word;
+}
+
+/// From 1; -1 if no month starts so.
+int month_number(std::string_view word) {
+  for (int month = 0; month < 12 && word.size() >= 3; ++month) {
+    if (month_names[month].starts_with(word)) return month + 1;
+  }
+  return -1;
+}
+
+std::optional<Date> make_date(std::string_view year, int month, std::string_view day) {
+  const int year_number = figure(year, 4, 4);
+  const int day_number = figure(day, 1, 2);
+  if (year_number < 1 || month < 1 || day_number < 1) return std::nullopt;
+  const chrono::year_month_day date = chrono::year(year_number) / month / day_number;
+  return date.ok() ? std::optional<Date>(date) : std::nullopt;
+}
+
+/// `Jan 31, 2024`.
+std::optional<Date> take_date_after_month(Scanner& scanner, int month) {
+  scanner.take(".");
+  scanner.take_one_of(" -");
+  const std::string_view day = scanner.take_digits();
+  scanner.take(",");
+  scanner.take_one_of(" -");
+  return make_date(scanner.take_digits(), month, day);
+}
+
+std::optional<Date> take_date(Scanner& scanner, DateOrder order) {
+  const std::string_view first = scanner.take_digits();
+  if (first.empty()) return take_date_after_month(scanner, month_number(take_word(scanner)));
+  if (first.size() == 8) {
+    return make_date(first.substr(0, 4), figure(first.substr(4, 2), 2, 2), first.substr(6));
+  }
+  const char separator = scanner.take_one_of("-/. ");
+  const std::string name = take_word(scanner);
+  const std::string_view second = scanner.take_digits();
+  if (separator == 0 || scanner.take_one_of("-/. ") != separator) return std::nullopt;
+  if (name.empty() ? separator == ' ' : !second.empty()) return std::nullopt;
+  const std::string_view third = scanner.take_digits();
+
+  const int month = name.empty() ? figure(second, 1, 2) : month_number(name);
+  if (first.size() == 4) return make_date(first, month, third);
+  if (!name.empty() || order == DateOrder::day_first) return make_date(third, month, first);
+  return make_date(third, figure(first, 1, 2), second);
+}
+
+std::optional<chrono::microseconds> take_clock(Scanner& scanner) {
+  int hour = figure(scanner.take_digits(), 1, 2);
+  const int minute = scanner.take(":") ? figure(scanner.take_digits(), 2, 2) : -1;
+  const bool has_seconds = scanner.take(":");
+  const int second = has_seconds ? figure(scanner.take_digits(), 2, 2) : 0;
+  std::string fraction(has_seconds && scanner.take_one_of(".,") != 0 ? scanner.take_digits() : "0");
+  if (fraction.empty() || fraction.find_first_not_of('0', 6) != std::string::npos)
+    return std::nullopt;
+  fraction.resize(6, '0');
+
+  Scanner ahead = scanner;
+  if (!ahead.take(" ")) ahead.take("\u202f");
+  if (const std::string half = take_word(ahead); half == "am" || half == "pm") {
+    if (hour < 1 || hour > 12) return std::nullopt;
+    hour = hour % 12 + (half == "pm" ? 12 : 0);
+    scanner = ahead;
+  }
+  if (std::min({hour, minute, second}) < 0 || hour > 23 || std::max(minute, second) > 59) {
+    return std::nullopt;
+  }
+  return chrono::hours(hour) + chrono::minutes(minute) + chrono::seconds(second) +
+         chrono::microseconds(figure(fraction, 6, 6));
+}
+
+/// Nothing, `Z`, `UTC`, `+01`, `+0100` or `+01:00`.
+std::optional<chrono::minutes> take_offset(Scanner& scanner) {
+  if (scanner.done()) return chrono::minutes(0);
+  scanner.take(" ");
+  if (const std::string zone = take_word(scanner); !zone.empty()) {
+    if (zone == "z" || zone == "utc" || zone == "gmt") return chrono::minutes(0);
+    return std::nullopt;
+  }
+  const char sign = scanner.take_one_of("+-");
+  std::string digits(scanner.take_digits());
+  if (digits.size() == 2) digits += scanner.take(":") ? scanner.take_digits() : "00";
+  const int offset = figure(digits, 4, 4);
+  if (sign == 0 || offset < 0 || offset / 100 > 23 || offset % 100 > 59) return std::nullopt;
+  return chrono::minutes((offset / 100 * 60 + offset % 100) * (sign == '-' ? -1 : 1));
+}
+
+}  // namespace
+
+std::optional<Moment> read_moment(std::string_view text, DateOrder order) {
+  Scanner scanner(text);
+  const std::optional<Date> day = take_date(scanner, order);
+  if (!day) return std::nullopt;
+  if (scanner.done()) return Moment{*day};
+  if (!scanner.take(", ") && scanner.take_one_of("Tt ") == 0) return std::nullopt;
+  const auto clock = take_clock(scanner);
+  const auto offset = take_offset(scanner);
+  if (!clock || !offset || !scanner.done()) return std::nullopt;
+  return Moment{*day + *clock - *offset, true};
+}
+
+}  // namespace regiondb::cli

@@ -1,0 +1,114 @@
+#include "cli/csv/values/profile.h"
+
+#include <algorithm>
+
+#include "cli/output/text.h"
+
+namespace regiondb::cli {
+namespace {
+
+constexpr std::uint8_t decimal_digits = 38;
+
+bool is_bigint(const Numeral& numeral) {
+  if (numeral.exponent || !numeral.fraction.empty()) return false;
+  const std::string_view largest = numeral.negative ? "9223372036854775808" : "9223372036854775807";
+  return std::pair(numeral.whole.size(), std::string_view(numeral.whole)) <=
+         std::pair(largest.size(), largest);
+}
+
+bool is_negative_zero(const Numeral& numeral) {
+  return numeral.negative && numeral.whole == "0" &&
+         numeral.fraction.find_first_not_of('0') == std::string::npos;
+}
+
+}  // namespace
+
+void NumberProfile::add(const std::optional<Numeral>& numeral) {
+  if (!numeral || numeral->may_be_code) {
+    fits_bigint_ = fits_double_ = fits_decimal_ = false;
+    return;
+  }
+  fits_bigint_ = fits_bigint_ && is_bigint(*numeral);
+  fits_double_ = fits_double_ && numeral->survives_as_double();
+  if (numeral->exponent || is_negative_zero(*numeral)) return add_special();
+
+  max_whole_digits_ = std::max(max_whole_digits_, numeral->whole.size());
+  const std::string& fraction = numeral->fraction;
+  if (fraction.empty()) return;
+  min_scale_ = std::min(min_scale_, fraction.size());
+  max_scale_ = std::max(max_scale_, fraction.size());
+  if (fraction.back() == '0') (fraction.size() == 1 ? point_zero_ : padded_) = true;
+}
+
+std::optional<Type> NumberProfile::type() const {
+  if (fits_bigint_) return Type::bigint();
+  // Only a fixed scale keeps the zero of 1.10. Beside 1.1 it may be a version, and so is text.
+  const bool as_double = fits_double_ && !padded_;
+  const bool as_decimal = fits_decimal_ && max_whole_digits_ + max_scale_ <= decimal_digits &&
+                          (!padded_ || min_scale_ == max_scale_);
+  const bool decimal_is_closer = max_scale_ == 0 || (max_scale_ == 1 && point_zero_);
+  if (as_decimal && (decimal_is_closer || !as_double)) {
+    return Type::decimal(decimal_digits, static_cast<std::uint8_t>(max_scale_));
+  }
+  // Whole numbers too long for a DECIMAL are names, whatever zeros they end in.
+  if (as_double && !(fits_decimal_ && max_scale_ == 0)) return Type::float64();
+  return std::nullopt;
+}
+
+void ColumnProfile::add(std::string_view text, std::uint64_t line) {
+  if (text.empty() || !may_be_typed()) return;
+  boolean_ = boolean_ && (fold_case(text) == "true" || fold_case(text) == "false");
+  if (day_first_ || month_first_) add_as_date(text, line);
+  const bool special = text == "NaN" || text == "Infinity" || text == "-Infinity";
+  if (special) {
+    point_.add_special();
+    comma_.add_special();
+  } else if (point_.type() || comma_.type()) {
+    add_as_number(text, line);
+  }
+  if (has_values_ && !may_be_typed()) spoiler_ = {line, std::string(text)};
+  has_values_ = has_values_ || !special;
+}
+
+void ColumnProfile::add_as_number(std::string_view text, std::uint64_t line) {
+  const NumberReadings readings(text, conventions_);
+  point_.add(readings.point);
+  comma_.add(readings.comma);
+  evidence_.observe(readings);
+  if (readings.ambiguous && !first_ambiguous_) first_ambiguous_ = {line, std::string(text)};
+}
+
+void ColumnProfile::add_as_date(std::string_view text, std::uint64_t line) {
+  const DateReadings readings(text, conventions_);
+  day_first_ = day_first_ && readings.day_first;
+  month_first_ = month_first_ && readings.month_first;
+  if (!day_first_ && !month_first_) return;
+  timed_ = timed_ || (day_first_ ? readings.day_first : readings.month_first)->timed;
+  evidence_.observe(readings);
+  if (readings.ambiguous && !first_ambiguous_) first_ambiguous_ = {line, std::string(text)};
+}
+
+bool ColumnProfile::may_be_typed() const {
+  return boolean_ || day_first_ || month_first_ || point_.type() || comma_.type();
+}
+
+std::optional<Type> ColumnProfile::number_type(const Evidence& shared) const {
+  if (point_.type()) return shared.comma && comma_.type() ? comma_.type() : point_.type();
+  // 10.200.100.254 may be an address, and "1,2" between commas a list.
+  const bool convincing = comma_.has_fractions() && (delimiter_ != ',' || evidence_.grouping);
+  return convincing || conventions_.decimal_mark ? comma_.type() : std::nullopt;
+}
+
+Evidence ColumnProfile::evidence() const {
+  return type({}).kind == Type::Kind::varchar ? Evidence() : evidence_;
+}
+
+Type ColumnProfile::type(const Evidence& shared) const {
+  if (!has_values_) return Type::varchar();
+  if (boolean_) return Type::boolean();
+  if (const std::optional<Type> number = number_type(shared)) return *number;
+  if (day_first_ || month_first_) return timed_ ? Type::timestamp() : Type::date();
+  return Type::varchar();
+}
+
+}  // namespace regiondb::cli

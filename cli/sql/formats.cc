@@ -1,0 +1,117 @@
+#include "cli/sql/formats.h"
+
+#include <fmt/core.h>
+
+#include "cli/file.h"
+#include "cli/output/console.h"
+#include "cli/output/csv.h"
+#include "cli/output/json.h"
+#include "cli/sql/text_table.h"
+
+namespace regiondb::cli {
+namespace {
+
+/// Output that must wait until it is known to be whole. What outgrows memory waits in a file.
+class HeldOutput {
+ public:
+  void append(std::string_view text) {
+    constexpr std::size_t memory_bytes = std::size_t{4} << 20;
+    tail_ += text;
+    if (tail_.size() < memory_bytes) return;
+    if (!head_) head_ = File::temporary();
+    head_->write(tail_);
+    tail_.clear();
+  }
+
+  void release() const {
+    for (std::uint64_t offset = 0; head_ && offset < head_->size_bytes();) {
+      const std::string block = head_->read_at(offset);
+      print(block);
+      offset += block.size();
+    }
+    print(tail_);
+  }
+
+ private:
+  std::optional<File> head_;
+  std::string tail_;
+};
+
+std::vector<Value> column_names(const Reply& reply) {
+  std::vector<Value> names;
+  for (const Column& column : reply.columns()) names.emplace_back(column.name);
+  return names;
+}
+
+std::string json_array(std::span<const Value> values) {
+  std::string json = "[";
+  for (const Value& value : values) {
+    if (json.size() > 1) json += ',';
+    append_json(json, value);
+  }
+  return json + ']';
+}
+
+void print_json(Reply& reply) {
+  HeldOutput line;
+  if (reply.columns().empty()) {
+    line.append(fmt::format(R"({{"changed":{})", reply.changed()));
+  } else {
+    line.append(R"({"columns":)" + json_array(column_names(reply)) + R"(,"rows":[)");
+    std::string_view separator;
+    for (const Row& row : reply) {
+      line.append(std::exchange(separator, ","));
+      line.append(json_array(row.values()));
+    }
+    line.append("]");
+  }
+  const std::vector<Value> notices(reply.notices().begin(), reply.notices().end());
+  if (!notices.empty()) line.append(R"(,"notices":)" + json_array(notices));
+  line.append("}\n");
+  line.release();
+}
+
+void print_json_lines(Reply& reply) {
+  std::vector<std::string> labels;
+  for (const Column& column : reply.columns()) {
+    labels.push_back((labels.empty() ? "{" : ",") + json_string(column.name) + ':');
+  }
+  for (const Row& row : reply) {
+    std::string line;
+    for (std::size_t i = 0; i < labels.size(); ++i) append_json(line += labels[i], row.values()[i]);
+    print(line + "}\n");
+  }
+}
+
+void print_csv(Reply& reply) {
+  print(csv_row(column_names(reply)));
+  for (const Row& row : reply) print(csv_row(row.values()));
+}
+
+void print_table(Reply& reply) {
+  TextTable table(reply.columns());
+  for (const Row& row : reply) table.add(row.values());
+  table.finish();
+}
+
+}  // namespace
+
+void print_reply(Reply& reply, Format format) {
+  if (format == Format::json) return print_json(reply);
+  if (!reply.columns().empty()) {
+    if (format == Format::table) print_table(reply);
+    if (format == Format::csv) print_csv(reply);
+    if (format == Format::jsonl) print_json_lines(reply);
+  } else if (format == Format::table) {
+    print(reply.changed() == 0 ? "OK\n" : counted(reply.changed(), "row") + " changed\n");
+  }
+  for (const std::string& notice : reply.notices()) tell("note: " + notice);
+}
+
+void print_json_error(const Error& error) {
+  print(fmt::format(R"({{"error":{{"code":"{}","message":{}}}}})"
+                    "\n",
+                    to_string(error.code), json_string(error.to_string())));
+}
+
+}  // namespace regiondb::cli

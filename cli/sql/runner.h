@@ -1,0 +1,33 @@
+#pragma once
+
+#include "cli/output/progress_bar.h"
+#include "cli/sql/formats.h"
+#include "regiondb/session.h"
+
+namespace regiondb::cli {
+
+/// Runs statements in one session, and prints what comes of each.
+class Runner {
+ public:
+  Runner(Store store, std::optional<std::string> tenant, Format format, bool keep_going);
+
+  /// Runs the whole statements that `script` holds, and flushes each answer. False if it stopped at
+  /// an error.
+  bool run(Script& script);
+  [[nodiscard]] bool any_failed() const { return any_failed_; }
+  /// Any thread may call it.
+  void cancel() { session_.cancel(); }
+
+ private:
+  bool run_statement(const Script::Piece& piece);
+  void report(const Error& error);
+
+  /// The bar of the statement under way.
+  std::optional<ProgressBar> bar_;
+  Session session_;
+  Format format_;
+  bool keep_going_;
+  bool any_failed_ = false;
+};
+
+}  // namespace regiondb::cli

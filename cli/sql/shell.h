@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cli/sql/runner.h"
+#include "regiondb/store.h"
+
+namespace regiondb::cli {
+
+/// Prompts for statements until the user leaves. Requires `Interrupts::hold`.
+void run_shell(const Store& store, bool as_tenant, Runner& runner);
+
+}  // namespace regiondb::cli

@@ -1,0 +1,140 @@
+#include <unistd.h>
+
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include "cli/command.h"
+#include "cli/failure.h"
+#include "cli/file.h"
+#include "cli/open_store.h"
+#include "cli/output/console.h"
+#include "cli/output/text.h"
+#include "cli/sql/interrupts.h"
+#include "cli/sql/runner.h"
+#include "cli/sql/shell.h"
+#include "cli/tenant.h"
+
+namespace regiondb::cli {
+namespace {
+
+/// Builds that failed in the background, where no statement could report them.
+class FailedBuilds {
+ public:
+  void hear(const Event& event) {
+    if (event.kind != Event::Kind::build || !event.error) return;
+    if (std::this_thread::get_id() == statement_thread_) return;
+    const std::scoped_lock lock(mutex_);
+    indexes_.emplace(event.table, event.index);
+  }
+
+  /// Tells of those whose index is still disabled for it. False if there is none.
+  bool report(const Store& store) {
+    const std::scoped_lock lock(mutex_);
+    bool any = false;
+    for (const Table& table : store.tables()) {
+      const std::shared_ptr<const Schema> schema = table.schema().value();
+      for (const IndexInfo& index : schema->indexes) {
+        if (index.state != IndexState::disabled || index.failure.empty()) continue;
+        if (!indexes_.contains({table.name(), index.spec.name})) continue;
+        tell_error(fmt::format("the build of index {} on {} failed, and left it DISABLED: {}",
+                               index.spec.name, table.name(), index.failure));
+        any = true;
+      }
+    }
+    return any;
+  }
+
+ private:
+  std::thread::id statement_thread_ = std::this_thread::get_id();
+  std::mutex mutex_;
+  std::set<std::pair<std::string, std::string>> indexes_;
+};
+
+Format chosen_format(const Arguments& arguments) {
+  const auto name = arguments.choice("format", {"table", "csv", "jsonl", "json"});
+  if (name == "csv") return Format::csv;
+  if (name == "jsonl") return Format::jsonl;
+  return name == "json" ? Format::json : Format::table;
+}
+
+/// The first block of a script, without its byte order mark.
+std::string read_start(File& input) {
+  std::string start;
+  while (start.size() < byte_order_mark.size() && byte_order_mark.starts_with(start)) {
+    const std::string block = input.read();
+    if (block.empty()) break;
+    start += block;
+  }
+  if (starts_as_utf16(start)) {
+    fail(ErrorCode::invalid_argument, "{} is UTF-16; save it as UTF-8", input.name());
+  }
+  return start.starts_with(byte_order_mark) ? start.substr(byte_order_mark.size()) : start;
+}
+
+/// Runs `start`, and then whatever more comes from `input`.
+void run_script(Runner& runner, std::string start, std::optional<File>& input) {
+  Script script;
+  std::string text = std::move(start);
+  do {
+    script.append(text);
+    if (!runner.run(script)) return;
+    text = input ? input->read() : "";
+  } while (!text.empty());
+  script.finish();
+  runner.run(script);
+}
+
+void finish_background_work(const Store& store, bool interactive) {
+  std::stop_source stop;
+  std::optional<Interrupts> interrupts;
+  if (interactive) interrupts.emplace([&] { stop.request_stop(); });
+  ProgressBar bar("finishing background work");
+  JobOptions job = bar.job();
+  job.stop = stop.get_token();
+  const Result<void> finished = store.wait_for_background_work(job);
+  if (!stop.stop_requested()) finished.value();
+}
+
+Exit run_sql(const Arguments& arguments) {
+  const Format format = chosen_format(arguments);
+  const std::optional<std::string> sql = arguments.text("command");
+  if (sql && arguments.has("FILE")) fail_usage("give FILE or -c, not both");
+  const bool interactive = !sql && !arguments.has("FILE") && isatty(STDIN_FILENO) != 0;
+  if (interactive) Interrupts::hold();
+  std::optional<File> input;
+  if (!sql && !interactive) input = File::open(arguments.text("FILE").value_or("-"));
+
+  FailedBuilds failed_builds;
+  const auto listener = [&](const Event& event) { failed_builds.hear(event); };
+  const Store store =
+      Store::open(arguments["STORE"], store_options(arguments, {.listener = listener})).value();
+  Runner runner(store, arguments.text(tenant_option.name), format, arguments.has("keep-going"));
+  if (interactive) {
+    run_shell(store, arguments.has(tenant_option.name), runner);
+  } else {
+    run_script(runner, sql ? *sql : read_start(*input), input);
+  }
+
+  finish_background_work(store, interactive);
+  const bool failed = failed_builds.report(store) || (runner.any_failed() && !interactive);
+  return failed ? Exit::failed : Exit::done;
+}
+
+const Registration sql_command({
+    .name = "sql",
+    .summary = "Run SQL from a file, from standard input or at a prompt",
+    .positionals = {{"STORE"}, {"FILE", false}},
+    .options = {{"command", "SQL", "run these statements", 'c'},
+                {"format", "NAME", "table (the default), csv, jsonl or json"},
+                {"keep-going", "", "go on after a statement fails"},
+                tenant_option,
+                set_option},
+    .example =
+        "regiondb sql shop.db -c 'CREATE TABLE orders (id BIGINT PRIMARY KEY, city VARCHAR)'\n"
+        "regiondb sql shop.db --format csv -c \"SELECT * FROM orders WHERE city = 'Oslo'\"",
+    .run = run_sql,
+});
+
+}  // namespace
+}  // namespace regiondb::cli
