@@ -1,0 +1,81 @@
+#include "engine/storage/database.h"
+
+#include <rocksdb/statistics.h>
+#include <rocksdb/version.h>
+
+#include <algorithm>
+
+#include "engine/failure.h"
+
+namespace regiondb::engine {
+
+void check(const rocksdb::Status& status) {
+  if (status.ok()) return;
+  fail(status.IsCorruption() ? ErrorCode::corruption : ErrorCode::io, "{}", status.ToString());
+}
+
+rocksdb::Slice end_of(const KeyRange& range) {
+  // Every key starts with a number or a word, and this is above both.
+  static constexpr std::string_view past_all_keys = "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff";
+  return range.end.empty() ? past_all_keys : std::string_view(range.end);
+}
+
+void WriteMeter::OnTableFileCreated(const rocksdb::TableFileCreationInfo& file) {
+  const auto* const name = std::ranges::find(family_names, file.cf_name);
+  if (name == family_names.end()) return;
+  Causes& causes = of(static_cast<Family>(name - family_names.begin()));
+  const bool compacted = file.reason == rocksdb::TableFileCreationReason::kCompaction;
+  (compacted ? causes.compaction : causes.flush) += file.file_size;
+}
+
+void WriteMeter::OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason /*reason*/,
+                                      rocksdb::Status /*error*/, bool* auto_recovery) {
+  // Only reopening brings the catalog in memory back in step with the files.
+  *auto_recovery = false;
+}
+
+Database::Database(const std::filesystem::path& path, bool may_create, Tuning tuning,
+                   rocksdb::Env& env)
+    : env(env), directory(path, may_create, env) {
+  statistics = rocksdb::CreateDBStatistics();
+  statistics->set_stats_level(rocksdb::StatsLevel::kExceptHistogramOrTimers);
+  tuning.database.env = &env;
+  tuning.database.statistics = statistics;
+  tuning.database.listeners = {meter};
+  tuning.database.create_if_missing = directory.is_new();
+  tuning.database.create_missing_column_families = directory.is_new();
+
+  if (!directory.is_new()) {
+    // A newer format may have more families. It must open, to be refused by name.
+    std::vector<std::string> names;
+    check(rocksdb::DB::ListColumnFamilies(tuning.database, path, &names));
+    for (const std::string& name : names) {
+      if (std::ranges::count(family_names, name) > 0) continue;
+      tuning.families.emplace_back(name, rocksdb::ColumnFamilyOptions());
+    }
+  }
+
+  std::vector<rocksdb::ColumnFamilyHandle*> opened;
+#if ROCKSDB_MAJOR >= 10
+  check(rocksdb::DB::Open(tuning.database, path, tuning.families, &opened, &db));
+#else
+  rocksdb::DB* raw = nullptr;
+  check(rocksdb::DB::Open(tuning.database, path, tuning.families, &opened, &raw));
+  db.reset(raw);
+#endif
+  for (rocksdb::ColumnFamilyHandle* handle : opened) handles.emplace_back(handle);
+  directory.finish_opening();
+}
+
+Database::~Database() {
+  // Recovery takes a damaged log for one that a crash cut short. With the log empty, damage to a
+  // store that was closed is always reported. If this fails, the log still has everything.
+  if (log_failed) return;
+  rocksdb::FlushOptions at_once;
+  at_once.allow_write_stall = true;
+  for (const auto& handle : handles) {
+    if (!db->Flush(at_once, handle.get()).ok()) return;
+  }
+}
+
+}  // namespace regiondb::engine

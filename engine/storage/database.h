@@ -1,0 +1,65 @@
+#pragma once
+
+// What the files of this folder share. Nothing outside it includes this.
+
+#include <rocksdb/db.h>
+#include <rocksdb/listener.h>
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/mutex.h"
+#include "engine/storage/directory.h"
+#include "engine/storage/storage.h"
+#include "engine/storage/tuning.h"
+
+namespace regiondb::engine {
+
+/// Throws unless `status` is ok.
+void check(const rocksdb::Status& status);
+
+/// The end of `range`, for calls that need one.
+rocksdb::Slice end_of(const KeyRange& range);
+
+/// Counts the bytes that reach files.
+class WriteMeter final : public rocksdb::EventListener {
+ public:
+  struct Causes {
+    std::atomic<std::uint64_t> log, flush, compaction, ingestion;
+  };
+
+  Causes& of(Family family) { return families_.at(static_cast<std::size_t>(family)); }
+  void OnTableFileCreated(const rocksdb::TableFileCreationInfo& file) override;
+  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason reason, rocksdb::Status error,
+                            bool* auto_recovery) override;
+
+  std::atomic<std::uint64_t> spilled_bytes;
+
+ private:
+  std::array<Causes, family_names.size()> families_;
+};
+
+struct Database {
+  Database(const std::filesystem::path& path, bool may_create, Tuning tuning, rocksdb::Env& env);
+  ~Database();
+
+  [[nodiscard]] rocksdb::ColumnFamilyHandle* handle(Family family) const {
+    return handles[static_cast<std::size_t>(family)].get();
+  }
+
+  rocksdb::Env& env;
+  Directory directory;
+  std::shared_ptr<WriteMeter> meter = std::make_shared<WriteMeter>();
+  std::shared_ptr<rocksdb::Statistics> statistics;
+  std::unique_ptr<rocksdb::DB> db;
+  std::vector<std::unique_ptr<rocksdb::ColumnFamilyHandle>> handles;
+
+  std::atomic<bool> log_failed;
+  Mutex failure_mutex;
+  std::string log_failure GUARDED_BY(failure_mutex);
+};
+
+}  // namespace regiondb::engine

@@ -1,0 +1,109 @@
+#include "engine/storage/directory.h"
+
+#include <fcntl.h>
+#include <rocksdb/env.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+#include <vector>
+
+#include "engine/failure.h"
+#include "engine/storage/database.h"
+
+namespace regiondb::engine {
+namespace {
+
+constexpr std::string_view marker = "REGIONDB";
+constexpr std::string_view unfinished_marker = "REGIONDB.new";
+constexpr std::string_view temporary_folder = "tmp";
+
+std::vector<std::string> files_in(rocksdb::Env& env, const std::filesystem::path& directory) {
+  std::vector<std::string> names;
+  check(env.GetChildren(directory, &names));
+  return names;
+}
+
+[[noreturn]] void fail_to_open(const std::filesystem::path& path, std::error_code cause) {
+  if (cause == std::errc::operation_would_block) {
+    fail(ErrorCode::in_use,
+         "the store {} is in use: it is open already, here or in another process", path.string());
+  }
+  if (cause == std::errc::no_such_file_or_directory) {
+    fail(ErrorCode::not_found, "there is no store at {}", path.string());
+  }
+  if (cause == std::errc::not_a_directory) {
+    fail(ErrorCode::invalid_argument, "{} is not a store: it is not a directory", path.string());
+  }
+  fail(ErrorCode::io, "cannot open the store {}: {}", path.string(), cause.message());
+}
+
+}  // namespace
+
+// RocksDB's own lock comes too late, after it has rotated the holder's LOG, and does not see one
+// process opening a store under two paths.
+Directory::Claim::Claim(const std::filesystem::path& path, bool may_create) {
+  std::error_code cause;
+  if (may_create) std::filesystem::create_directories(path, cause);
+  if (cause) fail_to_open(path, cause);
+
+  descriptor_ = ::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor_ >= 0 && ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
+  cause.assign(errno, std::generic_category());
+  if (descriptor_ >= 0) ::close(descriptor_);
+  fail_to_open(path, cause);
+}
+
+Directory::Claim::~Claim() {
+  // A child between fork and exec shares the descriptor, and would keep the lock.
+  ::flock(descriptor_, LOCK_UN);
+  ::close(descriptor_);
+}
+
+Directory::Directory(std::filesystem::path path, bool may_create, rocksdb::Env& env)
+    : path_(std::move(path)), env_(env), claim_(path_, may_create) {
+  const std::vector<std::string> names = files_in(env_, path_);
+  if (std::ranges::count(names, marker) > 0) return;
+  if (!names.empty() && std::ranges::count(names, unfinished_marker) == 0) {
+    fail(ErrorCode::invalid_argument, "{} is not a store: it holds other files, and none named {}",
+         path_.string(), marker);
+  }
+  if (!may_create) fail(ErrorCode::not_found, "there is no store at {}", path_.string());
+
+  is_new_ = true;
+  for (const std::string& name : names) {
+    if (name != unfinished_marker) check(env_.DeleteFile(path_ / name));
+  }
+  begin_creation();
+}
+
+void Directory::begin_creation() {
+  check(rocksdb::WriteStringToFile(&env_, "This directory is a regiondb store.\n",
+                                   path_ / unfinished_marker, /*should_sync=*/true));
+  sync(path_);
+  sync(path_ / "..");
+}
+
+void Directory::finish_opening() {
+  if (is_new_) {
+    check(env_.RenameFile(path_ / unfinished_marker, path_ / marker));
+    sync(path_);
+  }
+  const std::filesystem::path folder = path_ / temporary_folder;
+  check(env_.CreateDirIfMissing(folder));
+  for (const std::string& name : files_in(env_, folder)) check(env_.DeleteFile(folder / name));
+}
+
+std::string Directory::temporary_path(std::string_view extension) {
+  return path_ / temporary_folder / fmt::format("{}.{}", ++temporary_files_, extension);
+}
+
+void Directory::sync(const std::filesystem::path& directory) {
+  std::unique_ptr<rocksdb::Directory> opened;
+  check(env_.NewDirectory(directory, &opened));
+  check(opened->Fsync());
+}
+
+}  // namespace regiondb::engine

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace rocksdb {
+class Env;
+}
+
+namespace regiondb::engine {
+
+/// A store's directory, held against every other opener.
+///
+/// A marker file tells a store from any other directory before RocksDB writes into it. The marker
+/// has another name until the database is whole, so that a creation that was cut short, which may
+/// be started again, is never confused with a store that has lost files.
+class Directory {
+ public:
+  Directory(std::filesystem::path path, bool may_create, rocksdb::Env& env);
+
+  /// The database is yet to be made.
+  [[nodiscard]] bool is_new() const { return is_new_; }
+  /// Call once the database is open. Removes the temporary files that a crash left.
+  void finish_opening();
+  /// A path for a temporary file. Any thread may call it.
+  std::string temporary_path(std::string_view extension);
+
+ private:
+  class Claim {
+   public:
+    Claim(const std::filesystem::path& path, bool may_create);
+    Claim(const Claim&) = delete;
+    Claim& operator=(const Claim&) = delete;
+    ~Claim();
+
+   private:
+    int descriptor_;
+  };
+
+  void begin_creation();
+  void sync(const std::filesystem::path& directory);
+
+  std::filesystem::path path_;
+  rocksdb::Env& env_;
+  Claim claim_;
+  bool is_new_ = false;
+  std::atomic<std::uint64_t> temporary_files_;
+};
+
+}  // namespace regiondb::engine

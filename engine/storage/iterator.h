@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "engine/storage/storage.h"
+
+namespace regiondb::engine {
+
+/// Walks ranges of one family, one after another. A failed read throws, and so is never an early
+/// end. One thread at a time may use it.
+class Iterator {
+ public:
+  /// Stands on the first key of `range`, or if `reverse` on the last.
+  Iterator(const Storage& storage, Storage::Read read, KeyRange range, bool reverse = false);
+  Iterator(Iterator&& other) noexcept;
+  Iterator& operator=(Iterator&& other) noexcept;
+  ~Iterator();
+
+  /// Starts over on another range of the same family, which is cheaper than a new iterator.
+  void seek(KeyRange range);
+  void step();
+  /// From here on, blocks that it reads stay out of the cache. It must have a snapshot.
+  void stop_filling_cache();
+
+  [[nodiscard]] bool valid() const { return valid_; }
+  /// Both last until it moves.
+  [[nodiscard]] std::string_view key() const { return key_; }
+  [[nodiscard]] std::string_view value() const;
+
+ private:
+  void arrive();
+
+  struct State;
+  std::unique_ptr<State> state_;
+  bool valid_ = false;
+  std::string_view key_;
+};
+
+}  // namespace regiondb::engine

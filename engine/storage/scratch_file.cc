@@ -1,0 +1,51 @@
+// Temporary files go through RocksDB's Env, so that injected faults reach them too.
+
+#include <rocksdb/env.h>
+
+#include <cstring>
+
+#include "engine/storage/database.h"
+
+namespace regiondb::engine {
+namespace {
+
+class EnvScratchFile final : public ScratchFile {
+ public:
+  explicit EnvScratchFile(Database& database)
+      : database_(database), path_(database.directory.temporary_path("spill")) {
+    check(database_.env.NewWritableFile(path_, &writer_, {}));
+  }
+
+  // A file that cannot be removed now is removed at the next open.
+  ~EnvScratchFile() override { database_.env.DeleteFile(path_).PermitUncheckedError(); }
+
+  void append(std::string_view bytes) override {
+    check(writer_->Append(bytes));
+    database_.meter->spilled_bytes += bytes.size();
+  }
+
+  std::size_t read(std::span<char> buffer) override {
+    if (!reader_) {
+      check(writer_->Close());
+      check(database_.env.NewSequentialFile(path_, &reader_, {}));
+    }
+    rocksdb::Slice bytes;
+    check(reader_->Read(buffer.size(), &bytes, buffer.data()));
+    if (bytes.data() != buffer.data()) std::memcpy(buffer.data(), bytes.data(), bytes.size());
+    return bytes.size();
+  }
+
+ private:
+  Database& database_;
+  std::string path_;
+  std::unique_ptr<rocksdb::WritableFile> writer_;
+  std::unique_ptr<rocksdb::SequentialFile> reader_;
+};
+
+}  // namespace
+
+std::unique_ptr<ScratchFile> Storage::new_scratch_file() {
+  return std::make_unique<EnvScratchFile>(*database_);
+}
+
+}  // namespace regiondb::engine

@@ -1,0 +1,125 @@
+#pragma once
+
+// The seam over RocksDB. Keys sort as plain bytes, and correctness rests on no comparator, merge
+// operator or compaction filter. Errors are `io` or `corruption`, and name the file.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "engine/sort/scratch.h"
+#include "regiondb/options.h"
+#include "regiondb/reports.h"
+
+namespace rocksdb {
+class Env;
+class Snapshot;
+class WriteBatch;
+}  // namespace rocksdb
+
+namespace regiondb::engine {
+
+struct Database;
+class SortedRun;
+
+/// Job records store these numbers.
+enum class Family : std::uint8_t { catalog, rows, local_index, global_index, changes };
+inline constexpr std::array<std::string_view, 5> family_names = {"default", "rows", "local_index",
+                                                                 "global_index", "changes"};
+inline std::string_view name_of(Family family) {
+  return family_names.at(static_cast<std::size_t>(family));
+}
+
+/// From `begin` up to, and without, `end`. An empty `end` is the end of the family.
+struct KeyRange {
+  Family family = Family::catalog;
+  std::string begin{};
+  std::string end{};
+
+  static KeyRange of_prefix(Family family, std::string_view prefix);
+  [[nodiscard]] bool contains(std::string_view key) const {
+    return key >= begin && (end.empty() || key < end);
+  }
+};
+
+/// Any thread may use it. It must not outlive its storage, nor must anything below that is made
+/// from one.
+class Storage final : public Scratch {
+ public:
+  using Snapshot = std::shared_ptr<const rocksdb::Snapshot>;
+
+  struct Read {
+    /// Null for the latest state.
+    const rocksdb::Snapshot* snapshot = nullptr;
+    bool fill_cache = true;
+  };
+
+  /// Changes that are applied all or not at all.
+  class Batch {
+   public:
+    explicit Batch(const Storage& storage);
+    ~Batch();
+    void put(Family family, std::string_view key, std::string_view value);
+    void erase(Family family, std::string_view key);
+    void erase(const KeyRange& range);
+    void clear();
+    [[nodiscard]] bool empty() const;
+    [[nodiscard]] std::size_t bytes() const;
+
+   private:
+    friend Storage;
+    const Database& database_;
+    std::unique_ptr<rocksdb::WriteBatch> batch_;
+    std::array<std::uint64_t, family_names.size()> family_bytes_{};
+  };
+
+  /// `env` lets a test put faults beneath RocksDB.
+  Storage(const std::filesystem::path& directory, const StoreOptions& options,
+          rocksdb::Env* env = nullptr);
+  ~Storage() override;
+
+  [[nodiscard]] Snapshot snapshot() const;
+  bool get(Family family, std::string_view key, Read read, std::string& value) const;
+  /// Calls `found` with the position and the value of each key that exists. Keys may repeat.
+  void get_many(Family family, std::span<const std::string_view> keys, Read read,
+                const std::function<void(std::size_t, std::string_view)>& found) const;
+
+  /// Once one of these has failed, all later ones are refused: what the log holds is unknown.
+  void write(Batch& batch, bool sync);
+  void sync();
+  /// Adds the runs' keys in one durable, atomic step, after making the log durable too. The runs do
+  /// not overlap each other.
+  void ingest(std::span<SortedRun> runs);
+
+  /// Frees the disk space of a range that has been erased.
+  void reclaim(const KeyRange& range);
+  void flush();
+  void compact();
+  /// Makes `reclaim` and `compact` give up, now and from now on.
+  void stop_reclaiming();
+  /// Whether no flush or compaction is running or due.
+  [[nodiscard]] bool settled() const;
+
+  /// Both count write buffers, and data that is dead but not yet compacted away.
+  [[nodiscard]] std::uint64_t estimate_bytes(const KeyRange& range) const;
+  [[nodiscard]] std::uint64_t estimate_keys(const KeyRange& range) const;
+  /// Fills in the figures on disk bytes, the cache and stalls.
+  void report(Statistics& statistics) const;
+
+  std::unique_ptr<ScratchFile> new_scratch_file() override;
+
+  static std::string version();
+
+ private:
+  friend class Iterator;
+  friend SortedRun;
+  std::unique_ptr<Database> database_;
+};
+
+}  // namespace regiondb::engine

@@ -1,0 +1,103 @@
+#include "engine/storage/tuning.h"
+
+#include <rocksdb/cache.h>
+#include <rocksdb/convenience.h>
+#include <rocksdb/filter_policy.h>
+#include <rocksdb/memtablerep.h>
+#include <rocksdb/table.h>
+
+#include <string_view>
+#include <utility>
+
+#include "engine/failure.h"
+#include "engine/storage/storage.h"
+
+namespace regiondb::engine {
+namespace {
+
+rocksdb::Options defaults_for(Family family, const StoreOptions& store,
+                              const std::shared_ptr<rocksdb::Cache>& cache) {
+  rocksdb::Options options;
+  options.info_log_level = rocksdb::InfoLogLevel::WARN_LEVEL;
+  options.keep_log_file_num = 2;
+  options.stats_dump_period_sec = 0;
+  options.stats_persist_period_sec = 0;
+  options.max_bgerror_resume_count = 0;
+  options.max_file_opening_threads = 2;
+  options.max_background_jobs = 4;
+  options.max_manifest_file_size = std::size_t{16} << 20;
+  options.db_write_buffer_size = store.write_buffer_bytes;
+  options.max_total_wal_size = 4 * store.write_buffer_bytes;
+
+  options.write_buffer_size = store.write_buffer_bytes / 6;
+  options.max_write_buffer_number = 3;
+  options.compression = rocksdb::kLZ4Compression;
+  options.level_compaction_dynamic_level_bytes = true;
+
+  rocksdb::BlockBasedTableOptions table;
+  table.block_cache = cache;
+  if (family == Family::rows) table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  return options;
+}
+
+void refuse_unsafe(const rocksdb::Options& options) {
+  const auto* const table = options.table_factory->GetOptions<rocksdb::BlockBasedTableOptions>();
+  const std::pair<bool, std::string_view> rules[] = {
+      {options.compaction_style != rocksdb::kCompactionStyleLevel,
+       "compaction_style: only level compaction is safe beside ingested files"},
+      {options.atomic_flush, "atomic_flush: the log keeps the column families in step"},
+      {options.wal_recovery_mode != rocksdb::WALRecoveryMode::kPointInTimeRecovery,
+       "wal_recovery_mode: recovery must stop at one point in time"},
+      {options.best_efforts_recovery, "best_efforts_recovery: it drops damaged data silently"},
+      {!options.force_consistency_checks, "force_consistency_checks: it must stay on"},
+      {!options.paranoid_checks, "paranoid_checks: it must stay on"},
+      {options.max_bgerror_resume_count != 0,
+       "max_bgerror_resume_count: after an error the store must be reopened"},
+      {options.manual_wal_flush,
+       "manual_wal_flush: acknowledged writes would die with the process"},
+      {options.allow_mmap_writes, "allow_mmap_writes: the log could not be synced"},
+      {options.recycle_log_file_num != 0, "recycle_log_file_num: old records could be replayed"},
+      {!options.wal_dir.empty(), "wal_dir: the log must stay in the store's directory"},
+      {options.unordered_write, "unordered_write: snapshots would change"},
+      {options.inplace_update_support, "inplace_update_support: snapshots would change"},
+      {options.comparator != rocksdb::BytewiseComparator(), "comparator: keys sort as bytes"},
+      {options.merge_operator != nullptr, "merge_operator: the store uses none"},
+      {options.compaction_filter != nullptr || options.compaction_filter_factory != nullptr,
+       "compaction_filter: it would remove rows without their entries"},
+      {options.prefix_extractor != nullptr, "prefix_extractor: scans would miss keys"},
+      {options.memtable_insert_with_hint_prefix_extractor != nullptr,
+       "memtable_insert_with_hint_prefix_extractor: it is unsafe beside range deletes"},
+      {!options.memtable_factory->IsInstanceOf("SkipListFactory"),
+       "memtable_factory: scans need the skip list"},
+      {table == nullptr, "table_factory: range deletes need block-based tables"},
+      {table != nullptr && table->checksum == rocksdb::kNoChecksum,
+       "checksum: damage would go unnoticed"},
+  };
+  for (const auto& [broken, rule] : rules) {
+    if (broken) fail(ErrorCode::invalid_argument, "refused the RocksDB option {}", rule);
+  }
+}
+
+}  // namespace
+
+Tuning tuning_for(const StoreOptions& options) {
+  const auto cache = rocksdb::NewLRUCache(options.cache_bytes);
+  rocksdb::ConfigOptions strictly;
+  strictly.ignore_unsupported_options = false;
+
+  Tuning tuning;
+  for (std::size_t family = 0; family < family_names.size(); ++family) {
+    rocksdb::Options chosen;
+    const rocksdb::Status status = rocksdb::GetOptionsFromString(
+        strictly, defaults_for(static_cast<Family>(family), options, cache), options.rocksdb,
+        &chosen);
+    if (!status.ok()) fail(ErrorCode::invalid_argument, "RocksDB options: {}", status.ToString());
+    refuse_unsafe(chosen);
+    tuning.database = rocksdb::DBOptions(chosen);
+    tuning.families.emplace_back(std::string(family_names.at(family)), chosen);
+  }
+  return tuning;
+}
+
+}  // namespace regiondb::engine
