@@ -60,9 +60,12 @@ class Store {
   Result<void> flush() const;
   /// Flushes, and rewrites all files without their dead data.
   Result<void> compact() const;
-  /// Waits until no build, automatic split or merge, filter or compaction is due. Fails if an
-  /// automatic split or merge has failed since the last call; a failed build shows in its index.
+  /// Waits for ASYNC builds, automatic splits and merges, and the freeing of what was dropped.
+  /// Fails if one of the last three has failed since the last call; a failed build shows in its
+  /// index.
   Result<void> wait_for_background_work(const JobOptions& options = {}) const;
+  /// Also waits for region filters and for RocksDB's flushes and compactions, as before measuring.
+  Result<void> settle(const JobOptions& options = {}) const;
 
  private:
   friend region::Access;

@@ -1,0 +1,109 @@
+#include "region/access.h"
+#include "region/catalog/definitions.h"
+#include "region/inspect/verify.h"
+#include "region/scratch_of.h"
+#include "region/write/write.h"
+
+namespace regiondb {
+
+using engine::guarded;
+using region::Access;
+
+std::string version() { return REGIONDB_VERSION; }
+std::string rocksdb_version() { return engine::Storage::version(); }
+
+engine::Scratch& region::scratch_of(const Store& store) { return Access::core_of(store)->storage; }
+
+Result<Store> region::open_with_hooks(const std::filesystem::path& directory, StoreOptions options,
+                                      Hooks hooks) {
+  return guarded([&] {
+    return Access::store(std::make_shared<Core>(directory, std::move(options), std::move(hooks)));
+  });
+}
+
+Result<Store> Store::open(const std::filesystem::path& directory, StoreOptions options) {
+  return region::open_with_hooks(directory, std::move(options), {});
+}
+
+const StoreOptions& Store::options() const { return core_->options; }
+
+Result<Table> Store::create_table(const TableSpec& spec,
+                                  const std::vector<Key>& split_points) const {
+  return guarded(
+      [&] { return Access::table(core_, region::create_table(*core_, spec, split_points)); });
+}
+
+Result<Table> Store::table(std::string_view name) const {
+  return guarded([&] { return Access::table(core_, core_->catalog.tables()->at(name).locks); });
+}
+
+std::vector<Table> Store::tables() const {
+  std::vector<Table> handles;
+  for (const auto all = core_->catalog.tables(); const auto& [id, table] : all->by_id) {
+    handles.push_back(Access::table(core_, table->locks));
+  }
+  return handles;
+}
+
+Result<void> Store::drop_table(std::string_view name) const {
+  return guarded([&] { region::drop_table(*core_, name); });
+}
+
+Result<void> Store::write(const Batch& batch, const WriteOptions& options) const {
+  return guarded([&] {
+    std::vector<region::Write> writes;
+    writes.reserve(batch.size());
+    for (const region::BatchStep& step : Access::steps_of(batch)) {
+      if (step.table->core != core_) {
+        engine::fail(ErrorCode::invalid_argument, "table {} belongs to another store",
+                     step.table->locks->name);
+      }
+      writes.push_back({step.operation, step.table->locks.get(), step.fields, step.key,
+                        &step.modifier, step.condition ? &*step.condition : nullptr});
+    }
+    if (!writes.empty()) region::commit(*core_, writes, options);
+  });
+}
+
+Snapshot Store::snapshot() const { return Access::snapshot(core_); }
+
+Result<VerifyReport> Store::verify(const VerifyOptions& options) const {
+  return guarded([&] { return region::verify(*core_, options); });
+}
+
+Statistics Store::statistics() const {
+  const region::Meters& meters = core_->meters;
+  Statistics statistics{.rows_written = meters.rows_written,
+                        .row_bytes_written = meters.row_bytes_written,
+                        .entries_written = meters.entries_written,
+                        .filter_bytes = core_->filter_budget.used_bytes,
+                        .splits = meters.splits,
+                        .merges = meters.merges,
+                        .writes = meters.writes.summary(),
+                        .gets = meters.gets.summary(),
+                        .scans = meters.scans.summary()};
+  core_->storage.report(statistics);
+  return statistics;
+}
+
+Result<void> Store::sync() const {
+  return guarded([&] { core_->storage.sync(); });
+}
+
+Result<void> Store::flush() const {
+  return guarded([&] { core_->storage.flush(); });
+}
+
+Result<void> Store::compact() const {
+  return guarded([&] { core_->storage.compact(); });
+}
+
+Result<void> Store::wait_for_background_work(const JobOptions& options) const {
+  return guarded([&] { core_->background.wait(region::Job(options)); });
+}
+
+Result<void> Store::settle(const JobOptions& options) const {
+  return guarded([&] { core_->background.settle(region::Job(options)); });
+}
+
+}  // namespace regiondb

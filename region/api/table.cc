@@ -1,0 +1,212 @@
+#include "region/access.h"
+#include "region/catalog/definitions.h"
+#include "region/inspect/stored_keys.h"
+#include "region/read/endpoint.h"
+#include "region/read/gets.h"
+#include "region/read/reader.h"
+#include "region/rewrite/build.h"
+#include "region/rewrite/reshape.h"
+#include "region/write/load.h"
+#include "region/write/write.h"
+
+namespace regiondb {
+namespace {
+
+using engine::guarded;
+using region::Job;
+using region::Operation;
+using region::TableHandle;
+using region::TableState;
+
+std::shared_ptr<const TableState> latest_state(const TableHandle& table) {
+  return table.core->catalog.state_of(*table.locks);
+}
+
+Result<void> write_one(const TableHandle& table, region::Write write, const WriteOptions& options) {
+  write.table = table.locks.get();
+  return guarded([&] { region::commit(*table.core, {&write, 1}, options); });
+}
+
+Result<void> define(const TableHandle& table, const std::function<void(TableState&)>& edit) {
+  return guarded([&] { table.core->define(*table.locks, edit); });
+}
+
+/// For what is not stored, and so needs no sync.
+Result<void> adjust(const TableHandle& table, const std::function<void(TableState&)>& edit) {
+  return guarded([&] {
+    table.core->alter(*table.locks, [&](TableState& state, auto& /*batch*/) { edit(state); });
+  });
+}
+
+}  // namespace
+
+const std::string& Table::name() const { return handle_->locks->name; }
+
+Result<std::shared_ptr<const Schema>> Table::schema(const std::optional<Snapshot>& snapshot) const {
+  return guarded([&] {
+    return snapshot ? view_for(*handle_, snapshot)->tables->at(*handle_->locks).schema
+                    : latest_state(*handle_)->schema;
+  });
+}
+
+Result<std::optional<Row>> Table::get(const Key& key, const ReadOptions& options) const {
+  return guarded([&] { return get_row(*handle_, key, options); });
+}
+
+Result<std::vector<std::optional<Row>>> Table::get_many(std::span<const Key> keys,
+                                                        const ReadOptions& options) const {
+  return guarded([&] { return get_rows(*handle_, keys, options); });
+}
+
+Result<Cursor> Table::scan(const Scan& scan) const {
+  return guarded([&] {
+    return region::Access::cursor(
+        std::make_unique<region::Reader>(*handle_, view_for(*handle_, scan.read.snapshot), scan));
+  });
+}
+
+Result<ScanEstimate> Table::estimate(const Scan& scan) const {
+  return guarded([&] {
+    const auto view = view_for(*handle_, scan.read.snapshot);
+    return estimate_scan(handle_->core->storage, view->read(scan.read.fill_cache),
+                         view->tables->at(*handle_->locks), scan);
+  });
+}
+
+Result<void> Table::for_each_region(const std::function<void(const RegionInfo&, Cursor&)>& visit,
+                                    const ReadOptions& options) const {
+  return guarded([&] { region::for_each_region(*handle_, visit, options); });
+}
+
+Result<void> Table::insert(const Fields& row, const WriteOptions& options) const {
+  return write_one(*handle_, {.operation = Operation::insert, .fields = row}, options);
+}
+
+Result<void> Table::upsert(const Fields& row, const WriteOptions& options) const {
+  return write_one(*handle_, {.operation = Operation::upsert, .fields = row}, options);
+}
+
+Result<void> Table::replace(const Fields& row, const WriteOptions& options) const {
+  return write_one(*handle_, {.operation = Operation::replace, .fields = row}, options);
+}
+
+Result<void> Table::erase(const Key& key, const WriteOptions& options) const {
+  return write_one(*handle_, {.operation = Operation::erase, .key = key}, options);
+}
+
+Result<void> Table::modify(const Key& key, const Modifier& modifier,
+                           const WriteOptions& options) const {
+  return write_one(*handle_, {.operation = Operation::modify, .key = key, .modifier = &modifier},
+                   options);
+}
+
+Result<Loader> Table::loader(const std::vector<std::string>& columns) const {
+  return guarded(
+      [&] { return region::Access::loader(std::make_unique<region::Load>(handle_, columns)); });
+}
+
+Result<void> Table::add_observer(std::string name, Observer observer) const {
+  return adjust(*handle_, [&](TableState& table) {
+    if (table.observers.emplace(name, std::make_shared<Observer>(std::move(observer))).second)
+      return;
+    engine::fail(ErrorCode::already_exists, "table {} already has an observer named {}",
+                 table.name(), name);
+  });
+}
+
+Result<void> Table::remove_observer(std::string_view name) const {
+  return adjust(*handle_, [&](TableState& table) {
+    if (table.observers.erase(std::string(name)) > 0) return;
+    engine::fail(ErrorCode::not_found, "table {} has no observer named {}", table.name(), name);
+  });
+}
+
+Result<void> Table::create_index(const IndexSpec& spec, const BuildOptions& options) const {
+  return guarded([&] { region::create_index(*handle_->core, *handle_->locks, spec, options); });
+}
+
+Result<void> Table::rebuild_index(std::string_view index, const BuildOptions& options) const {
+  return guarded([&] { region::rebuild_index(*handle_->core, *handle_->locks, index, options); });
+}
+
+Result<void> Table::set_index_state(std::string_view index, IndexState state) const {
+  return define(*handle_, [&](TableState& table) { region::set_index_state(table, index, state); });
+}
+
+Result<void> Table::drop_index(std::string_view index) const {
+  return define(*handle_, [&](TableState& table) {
+    region::drop_index(table, table.index_named(index).id());
+  });
+}
+
+Result<void> Table::add_column(const Column& column) const {
+  return define(*handle_, [&](TableState& table) { region::add_column(table, column); });
+}
+
+Result<std::vector<std::string>> Table::drop_column(std::string_view column) const {
+  return guarded([&] {
+    std::vector<std::string> dropped;
+    define(*handle_, [&](TableState& table) {
+      dropped = region::drop_column(table, column);
+    }).value();
+    return dropped;
+  });
+}
+
+Result<void> Table::set_max_region_bytes(std::uint64_t bytes) const {
+  return define(*handle_, [&](TableState& table) {
+    TableSpec spec = table.layout->spec();
+    spec.max_region_bytes = bytes;
+    change_options(table, std::move(spec));
+  });
+}
+
+Result<std::vector<RegionInfo>> Table::regions() const {
+  return guarded([&] {
+    const auto table = latest_state(*handle_);
+    std::vector<RegionInfo> regions;
+    while (regions.size() < table->regions.size())
+      regions.push_back(table->region_info(regions.size()));
+    return regions;
+  });
+}
+
+Result<void> Table::split_at(const Key& point, const JobOptions& options) const {
+  return guarded([&] { region::split_at(*handle_->core, *handle_->locks, point, Job(options)); });
+}
+
+Result<void> Table::split_into(std::size_t count, const JobOptions& options) const {
+  return guarded([&] { region::split_into(*handle_->core, *handle_->locks, count, Job(options)); });
+}
+
+Result<void> Table::merge_at(const Key& point, const JobOptions& options) const {
+  return guarded([&] { region::merge_at(*handle_->core, *handle_->locks, point, Job(options)); });
+}
+
+Result<std::vector<IndexStatistics>> Table::index_statistics() const {
+  return guarded([&] {
+    const auto table = latest_state(*handle_);
+    std::vector<IndexStatistics> all;
+    for (const region::Index& index : table->indexes) {
+      const region::IndexActivity& activity = *index.activity;
+      all.push_back({.name = index.layout->name(),
+                     .build_progress = index.state == IndexState::building
+                                           ? activity.build_progress.load()
+                                           : (index.complete ? 1 : 0),
+                     .scans = activity.scans,
+                     .entries_written = activity.entries_written,
+                     .bytes_written = activity.bytes_written});
+      for (const engine::KeyRange& range : table->entries_of(index)) {
+        all.back().stored_bytes += handle_->core->storage.estimate_bytes(range);
+      }
+    }
+    return all;
+  });
+}
+
+Result<void> Table::stored_keys(const std::function<bool(const StoredKey&)>& visit,
+                                std::string_view family) const {
+  return guarded([&] { visit_stored_keys(*handle_, visit, family); });
+}
+
+}  // namespace regiondb

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "engine/mutex.h"
+#include "region/catalog/state.h"
+
+namespace regiondb::region {
+
+class Core;
+
+/// A storage snapshot and the catalog that goes with it. A reader keeps both to the end, so that no
+/// later split, merge or drop can make it skip or repeat a row.
+struct View {
+  /// Set where a user holds the view, to keep the store open.
+  std::shared_ptr<Core> owner{};
+  std::shared_ptr<const Tables> tables{};
+  Storage::Snapshot snapshot{};
+
+  [[nodiscard]] Storage::Read read(bool fill_cache = true) const {
+    return {snapshot.get(), fill_cache};
+  }
+};
+
+/// Keeps the catalog in memory and its records in step. Any thread may use it.
+class Catalog {
+ public:
+  explicit Catalog(Storage& storage);
+
+  [[nodiscard]] std::shared_ptr<const Tables> tables() const;
+  [[nodiscard]] View view() const;
+  /// The latest state. Fails with `not_found` once the table has been dropped.
+  [[nodiscard]] std::shared_ptr<const TableState> state_of(const TableLocks& table) const;
+
+  /// For a table, an index or a region. No id that has been stored is ever given again.
+  std::uint64_t new_id() { return next_id_++; }
+
+  /// Records that a rewrite is about to fill these ranges, so that they are erased if it never
+  /// ends. It is durable before anything in them is: the log keeps its order, and ingestion syncs
+  /// it.
+  void intend(std::uint64_t table_id, std::span<const KeyRange> ranges);
+  void abandon(std::uint64_t table_id, std::span<const KeyRange> ranges);
+
+  /// Writes `batch` with the records that differ, unsynced, and makes `after` the table's state.
+  /// Either state may be null. The table's gate must be closed. Returns the ranges that it erased.
+  std::vector<KeyRange> publish(const TableState* before, std::shared_ptr<TableState> after,
+                                Storage::Batch& batch);
+
+ private:
+  void write(Storage::Batch& batch) REQUIRES(mutex_);
+
+  Storage& storage_;
+  std::atomic<std::uint64_t> next_id_;
+  /// Covers both "write a change and publish it" and "take a snapshot and load the catalog".
+  mutable engine::Mutex mutex_;
+  std::shared_ptr<const Tables> tables_ GUARDED_BY(mutex_);
+};
+
+}  // namespace regiondb::region

@@ -1,0 +1,34 @@
+#pragma once
+
+// Changes to what tables, columns and indexes there are.
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "region/core.h"
+
+namespace regiondb::region {
+
+std::shared_ptr<TableLocks> create_table(Core& core, const TableSpec& spec,
+                                         const std::vector<Key>& split_points);
+void drop_table(Core& core, std::string_view name);
+
+// The rest are edits for `Core::define`.
+
+void add_column(TableState& table, const Column& column);
+/// Returns the names of the indexes that went with it.
+std::vector<std::string> drop_column(TableState& table, std::string_view column);
+/// For a spec that has the same columns and key.
+void change_options(TableState& table, TableSpec spec);
+
+/// It is BUILDING, with no entries yet.
+Index& add_index(TableState& table, std::uint64_t id, const IndexSpec& spec);
+/// Replaces an index by an empty one of the same spec.
+Index& renew_index(TableState& table, std::string_view name, std::uint64_t new_id);
+void drop_index(TableState& table, std::uint64_t id);
+void disable_index(TableState& table, Index& index, std::string failure);
+void set_index_state(TableState& table, std::string_view name, IndexState state);
+
+}  // namespace regiondb::region

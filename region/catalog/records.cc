@@ -1,0 +1,222 @@
+#include "region/catalog/records.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "engine/codec/bytes.h"
+
+namespace regiondb::region {
+namespace {
+
+using engine::put_number;
+using engine::put_string;
+using engine::take_number;
+
+constexpr std::uint64_t record_version = 1;
+
+void expect(bool holds, std::string_view otherwise) {
+  if (!holds) engine::fail(ErrorCode::corruption, "{}", otherwise);
+}
+
+std::string start_record() {
+  std::string out;
+  put_number(out, record_version);
+  return out;
+}
+
+void take_version(std::string_view& in) {
+  expect(take_number(in) == record_version, "a record has an unknown version");
+}
+
+void expect_end(std::string_view in) { expect(in.empty(), "a record has bytes left over"); }
+
+/// A flag, an enumerator or a small number.
+template <typename T>
+void put_small(std::string& out, T value) {
+  put_number(out, static_cast<std::uint64_t>(value));
+}
+
+template <typename T>
+T take_small(std::string_view& in, T largest) {
+  const std::uint64_t number = take_number(in);
+  expect(number <= static_cast<std::uint64_t>(largest), "a record has a number out of range");
+  return static_cast<T>(number);
+}
+
+bool take_flag(std::string_view& in) { return take_small(in, true); }
+std::string take_text(std::string_view& in) { return std::string(engine::take_string(in)); }
+
+template <typename List, typename Put>
+void put_list(std::string& out, const List& list, Put put) {
+  put_number(out, list.size());
+  for (const auto& item : list) put(out, item);
+}
+
+template <typename Take>
+auto take_list(std::string_view& in, Take take) {
+  std::vector<decltype(take(in))> list;
+  for (std::uint64_t left = take_number(in); left > 0; --left) list.push_back(take(in));
+  return list;
+}
+
+std::vector<std::uint64_t> take_ascending_ids(std::string_view& in) {
+  std::vector<std::uint64_t> ids = take_list(in, take_number);
+  expect(std::ranges::adjacent_find(ids, std::greater_equal()) == ids.end(),
+         "a record's ids are out of order");
+  return ids;
+}
+
+void put_index_spec(std::string& out, const IndexSpec& spec) {
+  put_string(out, spec.name);
+  put_small(out, spec.kind);
+  put_small(out, spec.unique);
+  put_small(out, spec.salt_buckets);
+  put_list(out, spec.key, [](std::string& to, const IndexKey& key) {
+    engine::put_expression(to, key.expression);
+    put_small(to, key.direction);
+  });
+  put_list(out, spec.include, put_string);
+  put_small(out, spec.where.has_value());
+  if (spec.where) engine::put_expression(out, *spec.where);
+}
+
+IndexSpec take_index_spec(std::string_view& in) {
+  IndexSpec spec;
+  spec.name = take_text(in);
+  spec.kind = take_small(in, IndexKind::search);
+  spec.unique = take_flag(in);
+  spec.salt_buckets = take_small(in, UINT32_MAX);
+  spec.key = take_list(in, [](std::string_view& from) {
+    return IndexKey{engine::take_expression(from), take_small(from, Direction::descending)};
+  });
+  spec.include = take_list(in, take_text);
+  if (take_flag(in)) spec.where = engine::take_expression(in);
+  return spec;
+}
+
+}  // namespace
+
+void put_column(std::string& out, const Column& column) {
+  put_string(out, column.name);
+  engine::put_type(out, column.type);
+  put_small(out, column.nullable);
+  engine::put_value(out, column.default_value);
+  put_string(out, column.family);
+}
+
+Column take_column(std::string_view& in) {
+  return {take_text(in), engine::take_type(in), take_flag(in), engine::take_value(in),
+          take_text(in)};
+}
+
+void put_table_spec(std::string& out, const TableSpec& spec) {
+  put_string(out, spec.name);
+  put_list(out, spec.columns, put_column);
+  put_list(out, spec.key, [](std::string& to, const KeyColumn& part) {
+    put_string(to, part.name);
+    put_small(to, part.direction);
+  });
+  put_small(out, spec.salt_buckets);
+  put_small(out, spec.multi_tenant);
+  put_number(out, spec.max_region_bytes);
+  put_small(out, spec.change_feed);
+}
+
+TableSpec take_table_spec(std::string_view& in) {
+  const auto take_key_column = [](std::string_view& from) {
+    return KeyColumn{take_text(from), take_small(from, Direction::descending)};
+  };
+  return {.name = take_text(in),
+          .columns = take_list(in, take_column),
+          .key = take_list(in, take_key_column),
+          .salt_buckets = take_small(in, UINT32_MAX),
+          .multi_tenant = take_flag(in),
+          .max_region_bytes = take_number(in),
+          .change_feed = take_flag(in)};
+}
+
+std::string encode_table(const TableState& table) {
+  std::string out = start_record();
+  put_table_spec(out, table.layout->spec());
+  put_list(out, table.layout->column_ids(), put_number);
+  put_number(out, table.next_column_id);
+  return out;
+}
+
+TableState decode_table(std::uint64_t id, std::string_view record) {
+  take_version(record);
+  TableSpec spec = take_table_spec(record);
+  std::vector<std::uint64_t> column_ids = take_ascending_ids(record);
+  expect(column_ids.size() == spec.columns.size(), "a table has columns without ids");
+  TableState table;
+  table.next_column_id = take_number(record);
+  expect_end(record);
+  table.locks = std::make_shared<TableLocks>(id, spec.name);
+  table.layout = std::make_shared<engine::TableLayout>(id, std::move(spec), std::move(column_ids));
+  return table;
+}
+
+std::string encode_index(const Index& index) {
+  std::string out = start_record();
+  put_index_spec(out, index.layout->spec());
+  put_small(out, index.state);
+  put_small(out, index.layout->is_global() && index.complete);
+  put_string(out, index.failure);
+  put_string(out, index.icu_version);
+  return out;
+}
+
+Index decode_index(std::uint64_t id, std::shared_ptr<const engine::TableLayout> table,
+                   std::string_view record) {
+  take_version(record);
+  Index index;
+  index.layout =
+      std::make_shared<index::IndexLayout>(id, take_index_spec(record), std::move(table));
+  index.state = take_small(record, IndexState::disabled);
+  index.complete = take_flag(record);
+  index.failure = take_text(record);
+  index.icu_version = take_text(record);
+  expect_end(record);
+  return index;
+}
+
+std::string encode_region(const Region& region) {
+  std::string out = start_record();
+  put_string(out, region.start);
+  put_small(out, region.automatic);
+  put_list(out, region.indexes,
+           [](std::string& to, const Region::LocalIndex& held) { put_number(to, held.id); });
+  put_number(out, region.bytes());
+  return out;
+}
+
+Region decode_region(std::uint64_t table_id, std::uint64_t id, std::string_view record) {
+  take_version(record);
+  Region region{table_id, id, take_text(record), take_flag(record)};
+  for (const std::uint64_t index_id : take_ascending_ids(record))
+    region.indexes.push_back({index_id});
+  region.load->bytes = region.load->saved_bytes = take_small(record, INT64_MAX);
+  expect_end(record);
+  return region;
+}
+
+std::string encode_intent(std::span<const KeyRange> ranges) {
+  std::string out = start_record();
+  put_list(out, ranges, [](std::string& to, const KeyRange& range) {
+    put_small(to, range.family);
+    put_string(to, range.begin);
+    put_string(to, range.end);
+  });
+  return out;
+}
+
+std::vector<KeyRange> decode_intent(std::string_view record) {
+  take_version(record);
+  std::vector<KeyRange> ranges = take_list(record, [](std::string_view& from) {
+    return KeyRange{take_small(from, Family::global_index), take_text(from), take_text(from)};
+  });
+  expect_end(record);
+  return ranges;
+}
+
+}  // namespace regiondb::region

@@ -1,0 +1,167 @@
+#pragma once
+
+// The catalog in memory. A published state never changes: a change copies it, with the table's gate
+// closed. So a reader keeps one to the end, and a writer inside the gate has the latest.
+//
+// Invariants:
+//  1. A table's regions cover its places exactly once: the first starts at "", and each ends where
+//     the next starts.
+//  2. An index holds exactly the entries that its definition gives for the rows, in each region
+//  that
+//     lists it or, if global, once it is complete. An active or inactive index is complete.
+//  3. A filter holds the leading values of every entry that a snapshot paired with its state sees.
+//
+// Index states:
+//
+//     create --> BUILDING --> ACTIVE <--> INACTIVE
+//                  ^  |          |           |
+//       rebuild,   |  v fail     v           v
+//       from any   DISABLED <-----------------
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/storage/storage.h"
+#include "engine/table_layout.h"
+#include "index/index_layout.h"
+#include "index/region_filter.h"
+#include "region/locks.h"
+#include "regiondb/table.h"
+
+namespace regiondb::region {
+
+class Capture;
+using engine::Family;
+using engine::KeyRange;
+using engine::Storage;
+
+/// Writers keep `bytes` up to date. A blind write or a crash can put it off, so the size policy
+/// measures before it acts.
+struct RegionLoad {
+  std::atomic<std::int64_t> bytes;
+  std::atomic<std::int64_t> saved_bytes;
+  /// When the policy last measured it and left it whole.
+  std::atomic<std::uint64_t> measured_bytes;
+  std::atomic<std::uint64_t> writes;
+};
+
+struct Region {
+  struct LocalIndex {
+    std::uint64_t id = 0;
+    /// Null means "seek".
+    std::shared_ptr<index::RegionFilter> filter{};
+  };
+
+  Region(std::uint64_t table_id, std::uint64_t id, std::string start, bool automatic);
+  /// Null unless the region has been filled with that index's entries.
+  [[nodiscard]] const LocalIndex* find(std::uint64_t index_id) const;
+  [[nodiscard]] std::uint64_t bytes() const { return std::max<std::int64_t>(0, load->bytes); }
+
+  std::uint64_t id;
+  std::string start;
+  bool automatic;
+  std::string prefix;
+  /// Ascending by id.
+  std::vector<LocalIndex> indexes;
+  std::shared_ptr<RegionLoad> load = std::make_shared<RegionLoad>();
+};
+
+using Regions = std::vector<std::shared_ptr<const Region>>;
+
+/// The position of the last region that starts at or before `place`.
+std::size_t region_of(const Regions& regions, std::string_view place);
+
+struct IndexActivity {
+  std::atomic<std::uint64_t> scans;
+  std::atomic<std::uint64_t> entries_written;
+  std::atomic<std::uint64_t> bytes_written;
+  std::atomic<double> build_progress;
+  /// Some thread has taken on its build.
+  std::atomic<bool> claimed;
+};
+
+struct Index {
+  std::shared_ptr<const index::IndexLayout> layout{};
+  IndexState state = IndexState::building;
+  /// Every row has its entries, and writers check uniqueness. Derived, for a local index.
+  bool complete = false;
+  std::string failure{};
+  /// Empty unless its entries depend on ICU.
+  std::string icu_version{};
+  std::shared_ptr<IndexActivity> activity = std::make_shared<IndexActivity>();
+  /// Derived: a local index's filters, by region position.
+  std::vector<index::RegionFilter::Bits> filters{};
+
+  [[nodiscard]] std::uint64_t id() const { return layout->id(); }
+  /// Whether a writer to this region must write its entries.
+  [[nodiscard]] bool is_kept_in(const Region& region) const {
+    return complete || region.find(id()) != nullptr;
+  }
+};
+
+/// What stays the same object through all of a table's states.
+struct TableLocks {
+  TableLocks(std::uint64_t id, std::string name) : id(id), name(std::move(name)) {}
+
+  const std::uint64_t id;
+  const std::string name;
+  Gate gate;
+  Turns turns;
+  /// How long each writer waits at the gate, so that a rewrite can catch up.
+  std::atomic<std::chrono::microseconds> throttle;
+};
+
+struct TableState {
+  std::shared_ptr<TableLocks> locks{};
+  std::shared_ptr<const engine::TableLayout> layout{};
+  std::uint64_t next_column_id = 0;
+  std::vector<Index> indexes{};
+  Regions regions{};
+  /// Of the rewrite under way.
+  std::shared_ptr<Capture> capture{};
+  std::map<std::string, std::shared_ptr<const Observer>, std::less<>> observers{};
+  /// Derived.
+  std::shared_ptr<const Schema> schema{};
+
+  [[nodiscard]] const std::string& name() const { return layout->name(); }
+  /// Null if it has been dropped or rebuilt.
+  [[nodiscard]] const Index* find_index(std::uint64_t id) const;
+  Index* find_index(std::uint64_t id);
+  /// Fails with `not_found`.
+  [[nodiscard]] const Index& index_named(std::string_view index_name) const;
+
+  /// The rows of `count` regions from position `first` on.
+  [[nodiscard]] KeyRange rows_of(std::size_t first, std::size_t count = 1) const;
+  [[nodiscard]] KeyRange all_rows() const { return rows_of(0, regions.size()); }
+  [[nodiscard]] std::uint64_t bytes() const;
+  [[nodiscard]] RegionInfo region_info(std::size_t position) const;
+  /// One range for each region that holds the index, or one for a global index.
+  [[nodiscard]] std::vector<KeyRange> entries_of(const Index& index) const;
+
+  /// Replaces a region by a copy, to be changed before the state is published.
+  Region& edit_region(std::size_t position);
+  /// Forgets an index's entries, which publishing then erases.
+  void discard_entries(Index& index);
+  /// Sets the derived members. `previous` is null for a new table.
+  void derive(const TableState* previous);
+};
+
+/// One version of the whole catalog.
+struct Tables {
+  std::map<std::uint64_t, std::shared_ptr<const TableState>> by_id{};
+
+  /// Null if there is none.
+  [[nodiscard]] const TableState* find(std::uint64_t id) const;
+  [[nodiscard]] const TableState* find(std::string_view name) const;
+  /// These fail with `not_found`.
+  [[nodiscard]] const TableState& at(const TableLocks& table) const;
+  [[nodiscard]] const TableState& at(std::string_view name) const;
+};
+
+}  // namespace regiondb::region

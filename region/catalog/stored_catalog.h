@@ -1,0 +1,40 @@
+#pragma once
+
+// The catalog's keys in the `default` family:
+//
+//   format                           the format version, in decimal digits
+//   next_id                          above every table, index and region id ever stored
+//   table/ ID                        a table
+//   table/ ID index/ ID              one of its indexes
+//   table/ ID region/ ID             one of its regions
+//   intent/ ID                       a table's unfinished rewrite
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "region/catalog/state.h"
+
+namespace regiondb::region {
+
+inline constexpr std::string_view next_id_key = "next_id";
+std::string region_key(std::uint64_t table_id, std::uint64_t region_id);
+std::string intent_key(std::uint64_t table_id);
+
+/// Marks a new store with this release's format, and refuses a newer one.
+void check_format(Storage& storage);
+
+std::uint64_t load_next_id(const Storage& storage);
+Tables load_tables(const Storage& storage);
+/// By table id.
+std::map<std::uint64_t, std::vector<KeyRange>> load_intents(const Storage& storage,
+                                                            Storage::Read read);
+
+/// Adds to `batch` the records that differ between two states of a table; either may be null.
+/// Returns the rows and entries that only `before` refers to.
+std::vector<KeyRange> store_difference(const TableState* before, const TableState* after,
+                                       Storage::Batch& batch);
+
+}  // namespace regiondb::region

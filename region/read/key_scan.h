@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/storage/iterator.h"
+#include "region/read/route.h"
+
+namespace regiondb::region {
+
+/// The keys of a route without their prefixes: span by span, and within a span its lanes merged or,
+/// if any order will do, one after another. Without a snapshot, only any order is consistent.
+class KeyScan {
+ public:
+  /// It starts past the key `after`, unless that is empty.
+  KeyScan(const Storage& storage, Storage::Read read, Route route, Order order,
+          std::string after = {});
+
+  /// False at the end.
+  bool next();
+  /// Both last until the next call of `next` or `stop_filling_cache`.
+  [[nodiscard]] std::string_view key() const { return current_->key(); }
+  [[nodiscard]] std::string_view value() const { return current_->iterator.value(); }
+
+  void stop_filling_cache();
+  [[nodiscard]] Storage::Read read() const { return read_; }
+  [[nodiscard]] std::uint64_t lanes_sought() const { return lanes_sought_; }
+  [[nodiscard]] std::uint64_t lanes_skipped() const { return lanes_skipped_; }
+
+ private:
+  struct Source {
+    engine::Iterator iterator;
+    std::size_t prefix_bytes;
+    [[nodiscard]] std::string_view key() const { return iterator.key().substr(prefix_bytes); }
+  };
+
+  bool take_next_span();
+  void seek_next_lanes();
+
+  const Storage& storage_;
+  Storage::Read read_;
+  Route route_;
+  Order order_;
+  std::string after_;
+
+  std::size_t spans_taken_ = 0;
+  /// Those yet to be sought, last first.
+  std::vector<Lane> lanes_;
+  /// Kept from span to span.
+  std::vector<Source> sources_;
+  /// A heap of the sources that have keys left, but for the current one.
+  std::vector<Source*> waiting_;
+  Source* current_ = nullptr;
+  std::uint64_t lanes_sought_ = 0;
+  std::uint64_t lanes_skipped_ = 0;
+};
+
+}  // namespace regiondb::region

@@ -1,0 +1,177 @@
+#include "region/read/reader.h"
+
+#include <algorithm>
+
+#include "engine/value/text.h"
+#include "region/access.h"
+
+namespace regiondb::region {
+namespace {
+
+/// Fetches start small, for a reader that wants only the first row, and grow to these.
+constexpr std::size_t most_fetched_rows = 128;
+constexpr std::size_t most_fetched_bytes = std::size_t{1} << 20;
+/// A fetched row brings its whole block into the cache.
+constexpr std::uint64_t block_bytes = 4096;
+/// One scan may fill this part of the cache.
+constexpr std::uint64_t cache_parts = 8;
+
+bool covers(const index::IndexLayout& index, std::span<const std::uint8_t> wanted) {
+  for (std::size_t position = 0; position < index.table().columns()->size(); ++position) {
+    if ((wanted.empty() || wanted[position] != 0) && !index.covers(position)) return false;
+  }
+  return true;
+}
+
+std::string start_of(const Scan& scan, bool has_position) {
+  if (scan.after.empty()) return {};
+  const auto key = engine::guarded([&] { return engine::from_hex(scan.after); });
+  if (!key.ok() || !has_position) {
+    engine::fail(ErrorCode::invalid_argument, "`after` is no position of this scan");
+  }
+  return key.value();
+}
+
+Route take_route(Selection& selection, std::optional<std::size_t> region) {
+  if (region) selection.route.keep_regions(*region, 1);
+  return std::move(selection.route);
+}
+
+}  // namespace
+
+std::shared_ptr<const View> view_for(const TableHandle& table,
+                                     const std::optional<Snapshot>& snapshot) {
+  if (!snapshot) return Access::new_view(table.core);
+  const std::shared_ptr<const View>& view = Access::view_of(*snapshot);
+  if (view->owner != table.core) {
+    engine::fail(ErrorCode::invalid_argument, "the snapshot is not of the store that has table {}",
+                 table.locks->name);
+  }
+  return view;
+}
+
+Reader::Reader(const TableHandle& table, std::shared_ptr<const View> view, const Scan& scan,
+               std::optional<std::size_t> region)
+    : view_(std::move(view)),
+      core_(*table.core),
+      layout_(*view_->tables->at(*table.locks).layout),
+      selection_(core_.storage, view_->read(), view_->tables->at(*table.locks), scan),
+      wanted_(wanted_columns(layout_, scan.read)),
+      has_position_(scan.order != Order::any && !selection_.search),
+      position_(start_of(scan, has_position_)),
+      keys_(core_.storage, view_->read(scan.read.fill_cache), take_route(selection_, region),
+            selection_.search ? Order::any : scan.order, position_),
+      row_(layout_.columns()) {
+  const Index* const index = selection_.index;
+  if (index == nullptr) return;
+  ++index->activity->scans;
+  const bool checks_rows = selection_.search && selection_.search->needs_rows();
+  if (checks_rows) wanted_.clear();
+  fetches_rows_ = checks_rows || !covers(*index->layout, wanted_);
+}
+
+Result<const Row*> Reader::next() {
+  if (failure_) return *failure_;
+  Result<const Row*> row = engine::guarded([&]() -> const Row* {
+    return (fetches_rows_ ? next_from_fetched() : next_from_keys()) ? &row_ : nullptr;
+  });
+  if (!row.ok()) failure_ = row.error();
+  if (started_) core_.meters.scans.record_since(*std::exchange(started_, std::nullopt));
+  return row;
+}
+
+bool Reader::next_key() {
+  if (keys_.read().fill_cache && cached_bytes_ > core_.options.cache_bytes / cache_parts) {
+    keys_.stop_filling_cache();
+  }
+  const Index* const index = selection_.index;
+  while (keys_.next()) {
+    const std::string_view key = keys_.key();
+    ++(index != nullptr ? counters_.entries_read : counters_.rows_read);
+    cached_bytes_ += key.size();
+    if (selection_.search && !selection_.search->admits_entry(key)) continue;
+    if (!selection_.primary_keys ||
+        any_contains(*selection_.primary_keys,
+                     index != nullptr ? index->layout->primary_key_of(key, primary_key_) : key)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool Reader::next_from_keys() {
+  if (!next_key()) return false;
+  const std::string_view key = keys_.key();
+  const std::string_view value = keys_.value();
+  cached_bytes_ += value.size();
+  if (selection_.index != nullptr) {
+    selection_.index->layout->unpack(key, value, row_.values(), wanted_);
+  } else {
+    layout_.unpack(key, value, row_.values(), wanted_);
+  }
+  if (has_position_) position_ = key;
+  return true;
+}
+
+bool Reader::next_from_fetched() {
+  while (fetched_used_ < fetched_count_ || fetch()) {
+    Fetched& next = fetched_[fetched_used_++];
+    const std::string_view primary_key = layout_.primary_key_of(next.row_key);
+    if (!next.found) {
+      engine::fail(ErrorCode::corruption,
+                   "index {} of table {} has an entry for the missing row {}; verify and repair it",
+                   selection_.index->layout->name(), layout_.name(),
+                   engine::describe(layout_.decode_key(primary_key)));
+    }
+    layout_.unpack(primary_key, next.packed, row_.values(), wanted_);
+    const std::optional<Search>& search = selection_.search;
+    if (search && search->needs_rows() && !search->admits_row(next.key, row_.values())) continue;
+    position_.swap(next.key);
+    return true;
+  }
+  return false;
+}
+
+bool Reader::fetch() {
+  fetched_count_ = fetched_used_ = 0;
+  while (fetched_count_ < fetch_size_ && next_key()) {
+    if (fetched_count_ == fetched_.size()) fetched_.emplace_back();
+    Fetched& entry = fetched_[fetched_count_++];
+    entry.key = keys_.key();
+    entry.found = false;
+    layout_.make_row_key(selection_.index->layout->primary_key_of(entry.key, primary_key_),
+                         entry.row_key);
+  }
+  if (fetched_count_ == 0) return false;
+
+  std::array<std::string_view, most_fetched_rows> row_keys;
+  for (std::size_t i = 0; i < fetched_count_; ++i) row_keys[i] = fetched_[i].row_key;
+  std::size_t bytes = 0;
+  core_.storage.get_many(Family::rows, {row_keys.data(), fetched_count_}, keys_.read(),
+                         [&](std::size_t i, std::string_view packed) {
+                           fetched_[i].packed = packed;
+                           fetched_[i].found = true;
+                           bytes += packed.size();
+                         });
+  counters_.rows_read += fetched_count_;
+  cached_bytes_ += bytes + fetched_count_ * block_bytes;
+  fetch_size_ = std::clamp<std::size_t>(fetched_count_ * most_fetched_bytes / (bytes + 1), 1,
+                                        std::min(4 * fetch_size_, most_fetched_rows));
+  return true;
+}
+
+std::string Reader::position() const {
+  if (!has_position_) {
+    engine::fail(ErrorCode::invalid_argument, "a scan in no fixed order has no position");
+  }
+  return engine::to_hex(position_);
+}
+
+ScanCounters Reader::counters() const {
+  ScanCounters counters = counters_;
+  counters.regions_sought = keys_.lanes_sought();
+  counters.regions_skipped = keys_.lanes_skipped();
+  return counters;
+}
+
+}  // namespace regiondb::region

@@ -1,0 +1,164 @@
+#include "region/rewrite/rewrite.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "index/prefixes.h"
+#include "region/catalog/stored_catalog.h"
+
+namespace regiondb::region {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Writers wait while the switch replays this much, and behind one batch of the replay.
+constexpr std::uint64_t few_changes_bytes = std::uint64_t{16} << 10;
+constexpr std::size_t replay_batch_bytes = std::size_t{32} << 10;
+
+}  // namespace
+
+Rewrite::Rewrite(Core& core, TableLocks& locks, Plan plan, const Job& job)
+    : core_(core), locks_(locks), plan_(std::move(plan)), job_(job) {}
+
+Rewrite::~Rewrite() {
+  locks_.throttle = 0us;
+  if (switched_) return;
+  // The first fails if the table is gone. If the second fails, the next open does it.
+  std::ignore = engine::guarded([&] {
+    core_.alter(locks_,
+                [](TableState& table, Storage::Batch& /*batch*/) { table.capture.reset(); });
+  });
+  if (!writes_entries()) return;
+  std::ignore = engine::guarded([&] {
+    core_.catalog.abandon(locks_.id, plan_.filling);
+    core_.background.reclaim(plan_.filling);
+  });
+}
+
+void Rewrite::begin() {
+  if (writes_entries()) core_.catalog.intend(locks_.id, plan_.filling);
+  reach(Step::intended);
+
+  std::vector<std::uint64_t> index_ids;
+  index_ids.reserve(plan_.indexes.size());
+  for (const Index& index : plan_.indexes) index_ids.push_back(index.id());
+  core_.alter(locks_, [&](TableState& table, Storage::Batch& /*batch*/) {
+    check_indexes(table);
+    view_ = core_.catalog.view();
+    for (std::size_t i = 0; i < plan_.region_count; ++i) {
+      captured_row_bytes_ += table.regions[plan_.first_region + i]->bytes();
+    }
+    table.capture = capture_ = std::make_shared<Capture>(
+        core_.storage, core_.options.capture_bytes,
+        table.rows_of(plan_.first_region, plan_.region_count), std::move(index_ids),
+        plan_.new_regions ? plan_.targets : Regions());
+  });
+  reach(Step::captured);
+}
+
+void Rewrite::reach(Step step) const {
+  if (writes_entries()) core_.reach(step);
+}
+
+void Rewrite::check() const {
+  job_.check();
+  check_indexes(*core_.catalog.state_of(locks_));
+}
+
+void Rewrite::check_indexes(const TableState& table) const {
+  for (const Index& index : plan_.indexes) {
+    const Index* const now = table.find_index(index.id());
+    if (now == nullptr || now->state == IndexState::disabled) throw IndexGone(index.layout->name());
+  }
+}
+
+std::size_t Rewrite::target_of(const index::IndexLayout& index, std::string_view key) {
+  if (plan_.targets.size() < 2) return 0;
+  std::string_view place = index.primary_key_of(key, primary_key_);
+  if (index.table().spec().salt_buckets > 0) {
+    index.table().make_row_key(place, row_key_);
+    place = index.table().place_of(row_key_);
+  }
+  return region_of(plan_.targets, place);
+}
+
+const std::string& Rewrite::place(const index::IndexLayout& index, std::size_t target,
+                                  std::string_view key) {
+  std::string_view region_prefix;
+  if (!index.is_global()) {
+    const Region& region = *plan_.targets[target];
+    region_prefix = region.prefix;
+    if (const auto& filter = region.find(index.id())->filter) filter->add(index.filter_hash(key));
+  }
+  make_stored_key(index, region_prefix, key, stored_key_);
+  return stored_key_;
+}
+
+std::uint64_t Rewrite::ingest(std::span<engine::SortedRun> runs) {
+  view_ = {};
+  std::uint64_t bytes = 0;
+  for (engine::SortedRun& run : runs) {
+    run.cut();
+    bytes += run.bytes();
+  }
+  reach(Step::built);
+  check();
+  core_.storage.ingest(runs);
+  reach(Step::ingested);
+  return bytes;
+}
+
+void Rewrite::replay(const EntryChange& change, Storage::Batch& batch) {
+  const index::IndexLayout& index =
+      *std::ranges::find(plan_.indexes, change.index_id, &Index::id)->layout;
+  const std::string& key = place(index, target_of(index, change.key), change.key);
+  if (!writes_entries()) return;
+  if (change.value) {
+    batch.put(family_of(index), key, *change.value);
+  } else {
+    batch.erase(family_of(index), key);
+  }
+}
+
+void Rewrite::catch_up() {
+  Storage::Batch batch(core_.storage);
+  const auto write = [&] {
+    check();
+    if (!batch.empty()) core_.storage.write(batch, /*sync=*/false);
+    batch.clear();
+  };
+  for (std::uint64_t behind = capture_->backlog_bytes(); behind > few_changes_bytes;) {
+    for (Capture::Backlog backlog = capture_->take(); const auto change = backlog.next();) {
+      replay(*change, batch);
+      if (batch.bytes() >= replay_batch_bytes) write();
+    }
+    write();
+    const std::uint64_t before = std::exchange(behind, capture_->backlog_bytes());
+    const bool outrun = behind > before * 3 / 4;
+    if (outrun)
+      locks_.throttle = std::clamp<std::chrono::microseconds>(2 * locks_.throttle.load(), 50us, 1s);
+  }
+}
+
+void Rewrite::finish(const std::function<void(TableState&)>& edit) {
+  view_ = {};
+  catch_up();
+  reach(Step::caught_up);
+  job_.check();
+  core_.alter(locks_, [&](TableState& table, Storage::Batch& batch) {
+    check_indexes(table);
+    for (Capture::Backlog backlog = capture_->take(); const auto change = backlog.next();) {
+      replay(*change, batch);
+    }
+    if (writes_entries()) batch.erase(Family::catalog, intent_key(locks_.id));
+    table.capture.reset();
+    edit(table);
+    reach(Step::switching);
+  });
+  switched_ = true;
+  locks_.throttle = 0us;
+  core_.background.wake_after_write();
+  reach(Step::switched);
+}
+
+}  // namespace regiondb::region

@@ -1,0 +1,230 @@
+#include "region/write/row_edits.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "engine/codec/bytes.h"
+#include "engine/expression/formula.h"
+#include "region/read/gets.h"
+
+namespace regiondb::region {
+namespace {
+
+using engine::fail;
+using engine::TableLayout;
+
+bool needs_old_rows(const TableState& table) {
+  return !table.indexes.empty() || !table.observers.empty() || table.layout->spec().change_feed;
+}
+
+void set_row(RowEdit& row, std::span<const Value> values) {
+  if (!row.after) row.after.emplace();
+  row.table->layout->pack(values, *row.after);
+  row.written = true;
+}
+
+void erase_row(RowEdit& row) {
+  row.after.reset();
+  row.written = true;
+}
+
+}  // namespace
+
+void check_batch_bytes(std::uint64_t bytes, std::uint64_t max_batch_bytes) {
+  if (bytes <= max_batch_bytes) return;
+  fail(ErrorCode::limit_exceeded,
+       "the batch would write more than max_batch_bytes ({}); write fewer rows at a time, as with "
+       "LIMIT",
+       max_batch_bytes);
+}
+
+RowEdits::RowEdits(const Tables& tables, std::span<const Write> writes) : writes_(writes) {
+  rows_.reserve(writes.size());
+  for (const Write& write : writes) {
+    const TableState& table = tables.at(*write.table);
+    rows_.push_back({.table = &table,
+                     .row_key = write.has_fields() ? row_key_of_fields(*table.layout, write)
+                                                   : row_key_of_key(*table.layout, write),
+                     .blind = write.operation == Operation::replace && !needs_old_rows(table)});
+  }
+  join_repeated_rows();
+}
+
+Row& RowEdits::scratch_for(const TableLayout& table) {
+  if (std::exchange(scratch_table_, &table) != &table) scratch_ = Row(table.columns());
+  return scratch_;
+}
+
+std::string RowEdits::row_key_of_fields(const TableLayout& table, const Write& write) {
+  const std::span<Value> values = scratch_for(table).values();
+  given_.assign(values.size(), false);
+  std::size_t guess = 0;
+  for (const Field& field : write.fields) {
+    const std::size_t position = table.position_of(field.column, guess);
+    if (given_[position]) {
+      fail(ErrorCode::invalid_argument, "column {} of table {} is given twice", field.column,
+           table.name());
+    }
+    given_[position] = true;
+    field_positions_.push_back(position);
+    if (table.is_key(position)) values[position] = field.value;
+    guess = position + 1;
+  }
+  for (const std::size_t position : table.key_positions()) {
+    if (!given_[position]) values[position] = table.spec().columns[position].default_value;
+    table.fit(position, values[position]);
+  }
+  std::string row_key;
+  table.make_row_key(values, row_key);
+  return row_key;
+}
+
+std::string RowEdits::row_key_of_key(const TableLayout& table, const Write& write) {
+  // A key that no row can have stands for a missing row, unless that row may have to be made.
+  if (write.operation != Operation::modify) {
+    return row_key_of(table, write.key).value_or(table.prefix());
+  }
+  check_key_size(table, write.key);
+  const std::span<Value> values = scratch_for(table).values();
+  for (std::size_t part = 0; part < write.key.size(); ++part) {
+    const std::size_t position = table.key_positions()[part];
+    table.fit(position, values[position] = write.key[part]);
+  }
+  std::string row_key;
+  table.make_row_key(values, row_key);
+  return row_key;
+}
+
+void RowEdits::join_repeated_rows() {
+  row_of_write_.resize(rows_.size());
+  if (rows_.size() < 2) return;
+  std::vector<std::size_t> order(rows_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {},
+                           [&](std::size_t i) { return std::string_view(rows_[i].row_key); });
+
+  std::vector<RowEdit> joined;
+  joined.reserve(rows_.size());
+  for (const std::size_t i : order) {
+    if (joined.empty() || joined.back().row_key != rows_[i].row_key)
+      joined.push_back(std::move(rows_[i]));
+    row_of_write_[i] = joined.size() - 1;
+  }
+  rows_ = std::move(joined);
+}
+
+std::vector<std::uint64_t> RowEdits::row_hashes() const {
+  std::vector<std::uint64_t> hashes;
+  hashes.reserve(rows_.size());
+  for (const RowEdit& row : rows_) hashes.push_back(engine::hash_bytes(row.row_key));
+  return hashes;
+}
+
+void RowEdits::read_old_rows(const Storage& storage) {
+  std::vector<RowEdit*> read;
+  std::vector<std::string_view> keys;
+  read.reserve(rows_.size());
+  keys.reserve(rows_.size());
+  for (RowEdit& row : rows_) {
+    if (row.blind) continue;
+    read.push_back(&row);
+    keys.emplace_back(row.row_key);
+  }
+  storage.get_many(Family::rows, keys, {},
+                   [&](std::size_t i, std::string_view packed) { read[i]->before = packed; });
+}
+
+void RowEdits::apply(std::uint64_t max_batch_bytes) {
+  std::span<const std::size_t> positions = field_positions_;
+  std::uint64_t bytes = 0;
+  for (std::size_t i = 0; i < writes_.size(); ++i) {
+    const Write& write = writes_[i];
+    RowEdit& row = rows_[row_of_write_[i]];
+    if (row.after) bytes -= row.after->size();
+    if (write.has_fields()) {
+      put_fields(write, positions, row);
+      positions = positions.subspan(write.fields.size());
+    } else if (write.operation == Operation::erase) {
+      erase_row(row);
+    } else if (write.operation == Operation::modify) {
+      modify(write, row);
+    } else {
+      check_precondition(write, row);
+    }
+    if (row.after) bytes += row.after->size();
+    check_batch_bytes(bytes, max_batch_bytes);
+  }
+}
+
+Row& RowEdits::load(const RowEdit& row, bool existing) {
+  const TableLayout& table = *row.table->layout;
+  Row& loaded = scratch_for(table);
+  table.unpack(row.primary_key(), existing ? std::string_view(*row.latest()) : "", loaded.values());
+  return loaded;
+}
+
+void RowEdits::put_fields(const Write& write, std::span<const std::size_t> positions,
+                          RowEdit& row) {
+  const TableLayout& table = *row.table->layout;
+  const bool exists = row.latest().has_value();
+  if (exists && write.operation == Operation::insert) {
+    fail(ErrorCode::constraint, "table {} already has a row with the key {}", table.name(),
+         engine::describe(table.decode_key(row.primary_key())));
+  }
+  const bool gives_all = write.fields.size() == table.columns()->size();
+  const std::span<Value> values =
+      (gives_all ? scratch_for(table) : load(row, exists && write.operation == Operation::upsert))
+          .values();
+  for (std::size_t i = 0; i < write.fields.size(); ++i) {
+    if (table.is_key(positions[i])) continue;
+    table.fit(positions[i], values[positions[i]] = write.fields[i].value);
+  }
+  set_row(row, values);
+}
+
+void RowEdits::modify(const Write& write, RowEdit& row) {
+  const TableLayout& table = *row.table->layout;
+  const bool exists = row.latest().has_value();
+  Row& shown = load(row, exists);
+  const Edit edit = call_user("the modifier", [&] { return (*write.modifier)(shown, exists); });
+  if (shown.columns().data() != table.columns()->data() ||
+      shown.values().size() != table.columns()->size()) {
+    fail(ErrorCode::invalid_argument, "a modifier took away or replaced its row of table {}",
+         table.name());
+  }
+  if (edit == Edit::erase) erase_row(row);
+  if (edit != Edit::write) return;
+
+  const std::span<Value> values = shown.values();
+  for (std::size_t position = 0; position < values.size(); ++position)
+    table.fit(position, values[position]);
+  std::string row_key;
+  table.make_row_key(values, row_key);
+  if (row_key != row.row_key) {
+    fail(ErrorCode::invalid_argument, "a modifier changed the key of row {} of table {}",
+         engine::describe(write.key), table.name());
+  }
+  set_row(row, values);
+}
+
+void RowEdits::check_precondition(const Write& write, const RowEdit& row) {
+  const TableLayout& table = *row.table->layout;
+  const auto refuse = [&](std::string_view because) {
+    fail(ErrorCode::precondition_failed, "row {} of table {} {}", engine::describe(write.key),
+         table.name(), because);
+  };
+  if (write.operation == Operation::require_absent) {
+    if (row.latest()) refuse("exists");
+    return;
+  }
+  const engine::Formula condition(*write.condition, *table.columns());
+  if (condition.type().kind != Type::Kind::boolean) {
+    fail(ErrorCode::type_mismatch, "the precondition {} is not BOOLEAN", write.condition->to_sql());
+  }
+  if (!row.latest()) refuse("does not exist");
+  if (condition.evaluate(load(row, true).values()) != Value(true)) {
+    refuse("does not meet " + write.condition->to_sql());
+  }
+}
+
+}  // namespace regiondb::region

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "region/write/write.h"
+
+namespace regiondb::region {
+
+/// Fails if `bytes` are more than a batch may write.
+void check_batch_bytes(std::uint64_t bytes, std::uint64_t max_batch_bytes);
+
+/// What a batch does to one row, however many of its steps name it.
+struct RowEdit {
+  const TableState* table = nullptr;
+  std::string row_key{};
+  /// Packed rows; empty where there is no row. `after` counts only if `written`.
+  std::optional<std::string> before{};
+  std::optional<std::string> after{};
+  bool written = false;
+  /// The old row is not read, and `before` stays empty.
+  bool blind = false;
+
+  [[nodiscard]] const std::optional<std::string>& latest() const {
+    return written ? after : before;
+  }
+  [[nodiscard]] bool changes_anything() const { return written && (before || after || blind); }
+  [[nodiscard]] std::string_view primary_key() const {
+    return table->layout->primary_key_of(row_key);
+  }
+};
+
+/// Turns a batch's steps into old and new rows.
+class RowEdits {
+ public:
+  /// Finds the row of each step. Both arguments must outlive it.
+  RowEdits(const Tables& tables, std::span<const Write> writes);
+
+  [[nodiscard]] std::vector<std::uint64_t> row_hashes() const;
+  /// Call these two with the rows locked.
+  void read_old_rows(const Storage& storage);
+  void apply(std::uint64_t max_batch_bytes);
+  [[nodiscard]] std::span<const RowEdit> rows() const { return rows_; }
+
+ private:
+  std::string row_key_of_fields(const engine::TableLayout& table, const Write& write);
+  std::string row_key_of_key(const engine::TableLayout& table, const Write& write);
+  void join_repeated_rows();
+
+  void put_fields(const Write& write, std::span<const std::size_t> positions, RowEdit& row);
+  void modify(const Write& write, RowEdit& row);
+  void check_precondition(const Write& write, const RowEdit& row);
+  /// The row as the steps so far left it, or a new one.
+  Row& load(const RowEdit& row, bool existing);
+  Row& scratch_for(const engine::TableLayout& table);
+
+  std::span<const Write> writes_;
+  std::vector<RowEdit> rows_;
+  /// For each step, its row's position.
+  std::vector<std::size_t> row_of_write_;
+  /// For each field of each step, its column's position.
+  std::vector<std::size_t> field_positions_;
+  const engine::TableLayout* scratch_table_ = nullptr;
+  Row scratch_;
+  std::vector<bool> given_;
+};
+
+}  // namespace regiondb::region

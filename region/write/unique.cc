@@ -1,0 +1,93 @@
+#include "region/write/unique.h"
+
+#include <algorithm>
+
+#include "engine/codec/bytes.h"
+#include "region/read/key_scan.h"
+
+namespace regiondb::region {
+namespace {
+
+std::string_view values_of(const index::IndexLayout& index, std::string_view key) {
+  return index.head(key, index.value_parts());
+}
+
+}  // namespace
+
+index::Span Duplicate::span() const {
+  return index::Span::starting_with(values_of(index, first), index.value_parts());
+}
+
+Error Duplicate::error() const {
+  const auto row_of = [&](std::string_view key) {
+    std::string buffer;
+    return engine::describe(index.table().decode_key(index.primary_key_of(key, buffer)));
+  };
+  const Key values = index.decode_head(first, index.value_parts());
+  return {ErrorCode::constraint,
+          fmt::format("duplicate value {} in unique index {} of table {}: rows {} and {}",
+                      engine::describe(std::span(values).subspan(index.tenant_parts())),
+                      index.name(), index.table().name(), row_of(first), row_of(second))};
+}
+
+void for_each_duplicate(const Storage& storage, const View& view, const TableState& table,
+                        const Index& index, index::Span span, const Job& job,
+                        const std::function<void(const Duplicate&)>& found) {
+  const index::IndexLayout& layout = *index.layout;
+  KeyScan entries(storage, view.read(false), Route(table, &index, {std::move(span)}),
+                  Order::forward);
+  std::string previous;
+  for (std::uint64_t read = 1; entries.next(); previous = entries.key(), ++read) {
+    if (read % Job::stride == 0) job.check();
+    if (!previous.starts_with(values_of(layout, entries.key()))) continue;
+    if (std::ranges::none_of(layout.decode_head(previous, layout.value_parts()), &Value::is_null)) {
+      found({layout, previous, entries.key()});
+    }
+  }
+}
+
+void UniqueClaims::add(const TableState& table, const Index& index, const index::Entries& before,
+                       const index::Entries& after) {
+  const auto key_of = [](const index::Entries& entries) {
+    const bool counts = !entries.all().empty() && !entries.all().front().has_null;
+    return counts ? std::string_view(entries.all().front().key) : "";
+  };
+  const std::string_view old_key = key_of(before);
+  const std::string_view new_key = key_of(after);
+  if (old_key == new_key) return;
+
+  Claims& claims = by_index_[&index];
+  claims.table = &table;
+  if (!old_key.empty()) claims.given_up.emplace(old_key);
+  if (new_key.empty()) return;
+  const auto [holder, is_first] = claims.taken.emplace(values_of(*index.layout, new_key), new_key);
+  if (!is_first) throw Exception(Duplicate{*index.layout, holder->second, new_key}.error());
+}
+
+std::vector<std::uint64_t> UniqueClaims::value_hashes() const {
+  std::vector<std::uint64_t> hashes;
+  for (const auto& [index, claims] : by_index_) {
+    for (const auto& [values, key] : claims.taken) {
+      hashes.push_back(engine::hash_bytes(values) + index->id());
+    }
+  }
+  return hashes;
+}
+
+void UniqueClaims::check(const Storage& storage) const {
+  for (const auto& [index, claims] : by_index_) {
+    const index::IndexLayout& layout = *index->layout;
+    std::vector<index::Span> spans;
+    for (const auto& [values, key] : claims.taken) {
+      spans.push_back(index::Span::starting_with(values, layout.value_parts()));
+    }
+    KeyScan holders(storage, {}, Route(*claims.table, index, std::move(spans)), Order::any);
+    while (holders.next()) {
+      if (claims.given_up.contains(holders.key())) continue;
+      const std::string& claimant = claims.taken.find(values_of(layout, holders.key()))->second;
+      throw Exception(Duplicate{layout, holders.key(), claimant}.error());
+    }
+  }
+}
+
+}  // namespace regiondb::region

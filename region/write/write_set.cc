@@ -1,0 +1,131 @@
+#include "region/write/write_set.h"
+
+#include <algorithm>
+
+#include "index/prefixes.h"
+
+namespace regiondb::region {
+
+void WriteSet::add(const RowEdit& row) {
+  const TableState& table = *row.table;
+  Capture* const capture = table.capture.get();
+  const Placed placed{
+      &row, table.regions[region_of(table.regions, table.layout->place_of(row.row_key))].get(),
+      capture != nullptr && capture->covers(row.row_key) ? capture : nullptr};
+  rows_.push_back(placed);
+  if (row.after) {
+    batch_.put(Family::rows, row.row_key, *row.after);
+  } else {
+    batch_.erase(Family::rows, row.row_key);
+  }
+
+  if (!table.indexes.empty() || !table.observers.empty()) unpack(row);
+  for (const Index& index : table.indexes) add_entries(placed, index);
+  notify_observers(row);
+  check_batch_bytes(batch_.bytes(), core_.options.max_batch_bytes);
+}
+
+void WriteSet::unpack(const RowEdit& row) {
+  const engine::TableLayout& layout = *row.table->layout;
+  if (std::exchange(unpacked_table_, row.table) != row.table)
+    before_ = after_ = Row(layout.columns());
+  if (row.before) layout.unpack(row.primary_key(), *row.before, before_.values());
+  if (row.after) layout.unpack(row.primary_key(), *row.after, after_.values());
+}
+
+void WriteSet::notify_observers(const RowEdit& row) {
+  for (const auto& named : row.table->observers) {
+    call_user("an observer", [&] {
+      (*named.second)(row.before ? &before_ : nullptr, row.after ? &after_ : nullptr).value();
+    });
+  }
+}
+
+void WriteSet::add_entries(const Placed& placed, const Index& index) {
+  const bool kept = index.is_kept_in(*placed.region);
+  const bool captured = placed.capture != nullptr && placed.capture->follows(index.id()) &&
+                        index.state != IndexState::disabled;
+  if (!kept && !captured) return;
+
+  const RowEdit& row = *placed.row;
+  old_entries_.clear();
+  new_entries_.clear();
+  if (row.before) {
+    // A row that the index cannot take has no entries, and its build is about to fail. That must
+    // not stop the write that mends or removes the row.
+    const Result<void> computed = engine::guarded(
+        [&] { index.layout->compute(before_.values(), row.primary_key(), old_entries_); });
+    if (kept) computed.value();
+  }
+  if (row.after) index.layout->compute(after_.values(), row.primary_key(), new_entries_);
+
+  for_each_change(old_entries_, new_entries_, [&](const index::Entry& entry, bool present) {
+    if (kept) write_entry(placed, index, entry, present);
+    if (!captured) return;
+    captured_.emplace_back(placed.capture, EntryChange{index.id(), entry.key});
+    if (present) captured_.back().second.value = entry.value;
+  });
+  if (index.complete && index.layout->spec().unique) {
+    claims_.add(*row.table, index, old_entries_, new_entries_);
+  }
+}
+
+void WriteSet::write_entry(const Placed& placed, const Index& index, const index::Entry& entry,
+                           bool present) {
+  const index::IndexLayout& layout = *index.layout;
+  make_stored_key(layout, placed.region->prefix, entry.key, stored_key_);
+  if (present) {
+    batch_.put(family_of(layout), stored_key_, entry.value);
+    // Before the commit, so that no snapshot has the entry and a filter without it.
+    const Region::LocalIndex* const held = placed.region->find(index.id());
+    if (held != nullptr && held->filter) held->filter->add(layout.filter_hash(entry.key));
+  } else {
+    batch_.erase(family_of(layout), stored_key_);
+  }
+
+  auto writes = std::ranges::find(index_writes_, index.activity.get(), &IndexWrites::activity);
+  if (writes == index_writes_.end()) writes = index_writes_.insert(writes, {index.activity.get()});
+  ++writes->entries;
+  writes->bytes += stored_key_.size() + (present ? entry.value.size() : 0);
+}
+
+void WriteSet::commit(bool sync) {
+  if (rows_.empty()) {
+    // What it found may be an unsynced write, and the caller now relies on that.
+    if (sync) core_.storage.sync();
+    return;
+  }
+  std::optional<Stripes::Held> values_locked;
+  if (!claims_.empty()) {
+    values_locked.emplace(core_.value_locks, claims_.value_hashes());
+    claims_.check(core_.storage);
+  }
+  core_.reach(Step::committing);
+  core_.storage.write(batch_, sync);
+  core_.reach(Step::committed);
+  for (const auto& [capture, change] : captured_) capture->record(change);
+  account_for_commit();
+}
+
+void WriteSet::account_for_commit() {
+  std::uint64_t row_bytes = 0;
+  for (const auto& [row, region, capture] : rows_) {
+    const auto size = [key_bytes = row->row_key.size()](const std::optional<std::string>& packed) {
+      return packed ? static_cast<std::int64_t>(key_bytes + packed->size()) : 0;
+    };
+    const std::int64_t growth = size(row->after) - size(row->before);
+    region->load->bytes += growth;
+    ++region->load->writes;
+    if (capture != nullptr) capture->resize(row->table->layout->place_of(row->row_key), growth);
+    row_bytes += row->after ? size(row->after) : row->row_key.size();
+  }
+  core_.meters.rows_written += rows_.size();
+  core_.meters.row_bytes_written += row_bytes;
+  for (const auto& [activity, entries, bytes] : index_writes_) {
+    activity->entries_written += entries;
+    activity->bytes_written += bytes;
+    core_.meters.entries_written += entries;
+  }
+}
+
+}  // namespace regiondb::region
