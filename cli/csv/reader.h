@@ -39,6 +39,8 @@ struct Record {
   /// As the file has it.
   std::string raw{};
   std::optional<Fault> fault{};
+
+  [[nodiscard]] bool lost_place() const { return fault && fault->kind == Fault::Kind::lost_place; }
 };
 
 /// Cuts a file into records, skipping empty ones. Any number of readers may share the file.

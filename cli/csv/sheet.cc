@@ -23,6 +23,7 @@ std::string squeezed(std::string name) {
 bool names_all(const Record& record, std::span<const std::string> key) {
   if (record.fault && record.fault->kind != Record::Fault::Kind::encoding) return false;
   std::vector<std::string> names;
+  names.reserve(record.fields.size());
   for (const auto& field : record.fields) names.push_back(field.value_or(""));
   const NameFinder finder(names);
   return std::ranges::all_of(
@@ -30,8 +31,7 @@ bool names_all(const Record& record, std::span<const std::string> key) {
 }
 
 bool may_precede_header(const Record* record) {
-  return record != nullptr && record->line <= last_header_line &&
-         !(record->fault && record->fault->kind == Record::Fault::Kind::lost_place);
+  return record != nullptr && record->line <= last_header_line && !record->lost_place();
 }
 
 }  // namespace
@@ -153,7 +153,7 @@ void Sheet::for_each_row(std::string activity, const Visit& visit, const Reject&
       fault = place(record->line, bad.column) + ": " + bad.why;
     }
     if (!fault) continue;
-    if (record->fault && record->fault->kind == Record::Fault::Kind::lost_place) {
+    if (record->lost_place()) {
       fail(ErrorCode::invalid_argument, "{}", *fault);
     }
     bar.clear();

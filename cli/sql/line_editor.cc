@@ -61,7 +61,7 @@ LineEditor::LineEditor(std::string history_path, Completer completer)
   el_set(editor, EL_BIND, "^W", "ed-delete-prev-word", nullptr);
   el_set(editor, EL_BIND, "\\e[3~", "ed-delete-next-char", nullptr);
   // While a line is edited, Ctrl-C is a key like any other, and not a signal.
-  el_set(editor, EL_SETTY, "-d", "intr=", nullptr);
+  el_set(editor, EL_SETTY, "-d", "intr=", "-intr", nullptr);
   el_set(editor, EL_BIND, "^C", "interrupt", nullptr);
 }
 

@@ -51,7 +51,7 @@ std::optional<Type> NumberProfile::type() const {
     return Type::decimal(decimal_digits, static_cast<std::uint8_t>(max_scale_));
   }
   // Whole numbers too long for a DECIMAL are names, whatever zeros they end in.
-  if (as_double && !(fits_decimal_ && max_scale_ == 0)) return Type::float64();
+  if (as_double && (!fits_decimal_ || has_fractions())) return Type::float64();
   return std::nullopt;
 }
 
