@@ -1,0 +1,127 @@
+#include "cli/simulate/model.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/failure.h"
+#include "cli/simulate/random.h"
+
+namespace regiondb::cli::simulate {
+namespace {
+
+std::string tag_column(std::size_t index) { return "tag" + std::to_string(index + 1); }
+
+std::uint64_t version_of(const Row& row) { return row["version"].as<std::int64_t>(); }
+
+}  // namespace
+
+std::uint64_t id_of(const Row& row) { return row["id"].as<std::int64_t>(); }
+
+RowMaker::RowMaker(const Settings& settings)
+    : settings_(settings), tag_space_(std::min(settings.operations / 4, settings.max_rows) + 1) {}
+
+TableSpec RowMaker::table() const {
+  TableSpec spec{.name = "simulated",
+                 .columns = {{"id", Type::bigint()},
+                             {"version", Type::bigint()},
+                             {"payload", Type::varbinary()}},
+                 .key = {"id"},
+                 .salt_buckets = static_cast<std::uint32_t>(settings_.salt_buckets),
+                 .max_region_bytes = settings_.region_bytes};
+  for (std::size_t index = 0; index < settings_.indexes; ++index) {
+    spec.columns.push_back({tag_column(index), Type::varchar()});
+  }
+  return spec;
+}
+
+IndexSpec RowMaker::index(std::size_t index) const {
+  return {.name = index_name(index), .key = {tag_column(index)}, .kind = settings_.index_kind};
+}
+
+std::string RowMaker::index_name(std::size_t index) { return "by_" + tag_column(index); }
+
+std::uint64_t RowMaker::tag(std::uint64_t id, std::uint64_t version, std::size_t index) const {
+  return Random(id, version, index).below(tag_space_);
+}
+
+std::string RowMaker::tag_text(std::uint64_t tag) { return "t" + std::to_string(tag); }
+
+Fields RowMaker::row(std::uint64_t id, std::uint64_t version) const {
+  // Four bits of chance a byte, so that the payload is not all lost to compression.
+  Random random(id, version);
+  std::string payload(settings_.row_bytes, ' ');
+  std::uint64_t bits = 0;
+  for (std::size_t at = 0; at < payload.size(); ++at) {
+    bits = at % 16 == 0 ? random.next() : bits >> 4;
+    payload[at] = static_cast<char>('a' + bits % 16);
+  }
+  Fields fields{{"id", id}, {"version", version}, {"payload", Bytes{std::move(payload)}}};
+  for (std::size_t index = 0; index < settings_.indexes; ++index) {
+    fields.push_back({tag_column(index), tag_text(tag(id, version, index))});
+  }
+  return fields;
+}
+
+Model::Model(const Settings& settings, std::uint64_t thread)
+    : maker_(settings), thread_(thread), threads_(settings.threads), entries_(settings.indexes) {}
+
+void Model::put(std::uint64_t id, std::uint64_t version) {
+  erase(id);
+  rows_[id] = version;
+  for (std::size_t index = 0; index < entries_.size(); ++index) {
+    entries_[index].emplace(maker_.tag(id, version, index), id);
+  }
+}
+
+void Model::erase(std::uint64_t id) {
+  const auto row = rows_.extract(id);
+  if (!row) return;
+  for (std::size_t index = 0; index < entries_.size(); ++index) {
+    entries_[index].erase({maker_.tag(id, row.mapped(), index), id});
+  }
+}
+
+std::optional<std::string> Model::fault_in(std::uint64_t id, const Row* row) const {
+  const auto expected = rows_.find(id);
+  const bool exists = expected != rows_.end();
+  if (row == nullptr) return exists ? std::optional<std::string>("is missing") : std::nullopt;
+  const std::uint64_t version = version_of(*row);
+  if (id % threads_ == thread_) {
+    if (!exists) return "should not exist";
+    if (version != expected->second) {
+      return fmt::format("has version {} instead of {}", version, expected->second);
+    }
+  }
+  for (const Field& field : maker_.row(id, version)) {
+    if ((*row)[field.column] != field.value) return "has the wrong " + field.column;
+  }
+  return std::nullopt;
+}
+
+void Model::check_get(std::uint64_t id, const Row* row) const {
+  if (const auto fault = fault_in(id, row)) {
+    fail(ErrorCode::corruption, "mismatch in a read by primary key: row {} {}", id, *fault);
+  }
+}
+
+void Model::check_lookup(std::size_t index, std::uint64_t tag, std::span<const Row> answer) const {
+  const auto mismatch = [&](std::uint64_t id, std::string_view fault) {
+    fail(ErrorCode::corruption, "mismatch in a lookup of '{}' in index {}: row {} {}",
+         RowMaker::tag_text(tag), RowMaker::index_name(index), id, fault);
+  };
+  std::set<std::uint64_t> found;
+  for (const Row& row : answer) {
+    const std::uint64_t id = id_of(row);
+    if (!found.insert(id).second) mismatch(id, "came twice");
+    if (const auto fault = fault_in(id, &row)) mismatch(id, *fault);
+    if (maker_.tag(id, version_of(row), index) != tag) mismatch(id, "does not have that value");
+  }
+  const auto& entries = entries_[index];
+  for (auto entry = entries.lower_bound({tag, 0}); entry != entries.end() && entry->first == tag;
+       ++entry) {
+    if (!found.contains(entry->second)) mismatch(entry->second, "is missing");
+  }
+}
+
+}  // namespace regiondb::cli::simulate

@@ -1,0 +1,79 @@
+#pragma once
+
+// What the store should answer, known without a lock and without stopping anyone.
+//
+// Each key belongs to one thread, which alone writes it, and the threads' keys alternate, so all of
+// them meet in every region. A thread therefore knows exactly which of its own rows an answer must
+// hold, whatever the others are doing. A row's contents follow from its key and version, so the
+// others' rows can still be checked for being whole and for matching the lookup.
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "cli/simulate/settings.h"
+#include "regiondb/row.h"
+
+namespace regiondb::cli::simulate {
+
+/// The simulated table: `id`, `version`, `payload`, and a column `tagN` for each index `by_tagN`.
+class RowMaker {
+ public:
+  /// Ids are below this.
+  static constexpr std::uint64_t key_space = 1'000'000'000'000;
+
+  explicit RowMaker(const Settings& settings);
+
+  [[nodiscard]] TableSpec table() const;
+  [[nodiscard]] IndexSpec index(std::size_t index) const;
+  static std::string index_name(std::size_t index);
+
+  /// Tags are below this. There are about as many as rows, so that a lookup finds few.
+  [[nodiscard]] std::uint64_t tag_space() const { return tag_space_; }
+  [[nodiscard]] std::uint64_t tag(std::uint64_t id, std::uint64_t version, std::size_t index) const;
+  /// As its column holds it: one word.
+  static std::string tag_text(std::uint64_t tag);
+  [[nodiscard]] Fields row(std::uint64_t id, std::uint64_t version) const;
+
+ private:
+  const Settings& settings_;
+  std::uint64_t tag_space_;
+};
+
+/// One thread's rows. A check that fails throws, naming the row.
+class Model {
+ public:
+  Model(const Settings& settings, std::uint64_t thread);
+
+  [[nodiscard]] const RowMaker& maker() const { return maker_; }
+  /// Each row's version, by its id.
+  [[nodiscard]] const std::map<std::uint64_t, std::uint64_t>& rows() const { return rows_; }
+
+  void put(std::uint64_t id, std::uint64_t version);
+  void erase(std::uint64_t id);
+
+  /// `row` is what a read of one of this thread's ids gave, or null for none.
+  void check_get(std::uint64_t id, const Row* row) const;
+  /// `answer` is all that a lookup of `tag` in `index` gave.
+  void check_lookup(std::size_t index, std::uint64_t tag, std::span<const Row> answer) const;
+
+ private:
+  /// What is wrong with `row` as the answer for `id`, if anything.
+  [[nodiscard]] std::optional<std::string> fault_in(std::uint64_t id, const Row* row) const;
+
+  RowMaker maker_;
+  std::uint64_t thread_;
+  std::uint64_t threads_;
+  std::map<std::uint64_t, std::uint64_t> rows_;
+  /// For each index, each row's tag and id.
+  std::vector<std::set<std::pair<std::uint64_t, std::uint64_t>>> entries_;
+};
+
+std::uint64_t id_of(const Row& row);
+
+}  // namespace regiondb::cli::simulate

@@ -1,0 +1,194 @@
+#include "cli/simulate/run.h"
+
+#include <algorithm>
+#include <future>
+#include <mutex>
+#include <utility>
+
+#include "cli/failure.h"
+#include "cli/simulate/workload.h"
+#include "regiondb/store.h"
+
+namespace regiondb::cli::simulate {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::uint64_t max_steps = 120;
+/// Fewer would make a step's percentiles and shares mostly noise.
+constexpr std::uint64_t min_step_operations = 200;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+/// One thread's share of the run.
+class Client {
+ public:
+  Client(const Settings& settings, std::uint64_t thread, Table table)
+      : settings_(settings),
+        table_(std::move(table)),
+        workload_(settings, thread),
+        next_number_(thread) {}
+
+  /// Does those of its operations whose numbers are below `end`.
+  Tally run_until(std::uint64_t end, const std::stop_token& stop) {
+    Tally tally;
+    for (; next_number_ < end; next_number_ += settings_.threads) {
+      if (stop.stop_requested()) fail(ErrorCode::cancelled, "the simulation was stopped");
+      const Operation operation = workload_.next(next_number_);
+      ++tally.actions[static_cast<std::size_t>(operation.action)];
+      if (operation.action != Action::lookup) {
+        tally.writes.add(write(operation));
+      } else if (settings_.indexes == 0) {
+        get(operation, tally);
+      } else {
+        look_up(operation, tally);
+      }
+    }
+    return tally;
+  }
+
+  [[nodiscard]] const Workload& workload() const { return workload_; }
+
+ private:
+  [[nodiscard]] const Model& model() const { return workload_.model(); }
+
+  Clock::duration write(const Operation& operation) {
+    const bool erases = operation.action == Action::erase;
+    const Fields row = erases ? Fields() : model().maker().row(operation.id, operation.version);
+    const auto start = Clock::now();
+    if (erases) {
+      table_.erase({operation.id}).value();
+    } else {
+      (operation.action == Action::insert ? table_.insert(row) : table_.upsert(row)).value();
+    }
+    return Clock::now() - start;
+  }
+
+  void get(const Operation& operation, Tally& tally) {
+    const auto start = Clock::now();
+    const std::optional<Row> row = table_.get({operation.id}).value();
+    tally.lookups.add(Clock::now() - start);
+    ++tally.regions_sought;
+    model().check_get(operation.id, row ? &*row : nullptr);
+  }
+
+  void look_up(const Operation& operation, Tally& tally) {
+    Scan scan{.index = RowMaker::index_name(operation.index)};
+    if (settings_.index_kind == IndexKind::search) {
+      scan.match = RowMaker::tag_text(operation.tag);
+    } else {
+      scan.ranges = {Range::equal({RowMaker::tag_text(operation.tag)})};
+    }
+    std::vector<Row> answer;
+    const auto start = Clock::now();
+    Cursor cursor = table_.scan(scan).value();
+    for (const Row& row : cursor) answer.push_back(row);
+    tally.lookups.add(Clock::now() - start);
+    tally.regions_sought += cursor.counters().regions_sought;
+    tally.regions_skipped += cursor.counters().regions_skipped;
+    model().check_lookup(operation.index, operation.tag, answer);
+  }
+
+  const Settings& settings_;
+  Table table_;
+  Workload workload_;
+  std::uint64_t next_number_;
+};
+
+/// Hears of splits and merges from the store's threads.
+class RewriteCounter {
+ public:
+  void hear(const Event& event) {
+    if (event.error || event.kind == Event::Kind::build) return;
+    const std::scoped_lock lock(mutex_);
+    (event.kind == Event::Kind::split ? rewrites_.splits : rewrites_.merges).add(event.duration);
+  }
+
+  /// Those since the last call.
+  Rewrites take() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(rewrites_, {});
+  }
+
+ private:
+  std::mutex mutex_;
+  Rewrites rewrites_;
+};
+
+Tally run_clients_until(std::vector<Client>& clients, std::uint64_t end,
+                        const std::stop_token& stop) {
+  std::vector<std::future<Tally>> tallies;
+  tallies.reserve(clients.size());
+  for (Client& client : clients) {
+    tallies.push_back(std::async(std::launch::async, &Client::run_until, &client, end, stop));
+  }
+  Tally total;
+  for (auto& tally : tallies) total += tally.get();
+  return total;
+}
+
+/// With nothing running, the table must hold the models' rows and no others.
+void check_table(const Table& table, const std::vector<Client>& clients, std::uint64_t rows) {
+  std::uint64_t found = 0;
+  for (const Row& row : table.scan().value()) {
+    clients[id_of(row) % clients.size()].workload().model().check_get(id_of(row), &row);
+    ++found;
+  }
+  if (found != rows) {
+    fail(ErrorCode::corruption, "mismatch in the last scan: {} rows instead of {}", found, rows);
+  }
+}
+
+}  // namespace
+
+// The threads meet at the end of each step. That keeps them at the same point of the key pattern,
+// and lets this thread read their tallies and models without a lock.
+Record run_simulation(const Settings& settings, const std::filesystem::path& directory,
+                      StoreOptions options, const JobOptions& job) {
+  RewriteCounter rewrites;
+  options.listener = [&rewrites](const Event& event) { rewrites.hear(event); };
+  const Store store = Store::open(directory, std::move(options)).value();
+  const RowMaker maker(settings);
+  const Table table = store.create_table(maker.table()).value();
+  for (std::size_t index = 0; index < settings.indexes; ++index) {
+    table.create_index(maker.index(index)).value();
+  }
+  std::vector<Client> clients;
+  clients.reserve(settings.threads);
+  while (clients.size() < settings.threads) clients.emplace_back(settings, clients.size(), table);
+
+  const std::uint64_t phases = settings.mixes.size();
+  const std::uint64_t phase_steps =
+      std::clamp<std::uint64_t>(settings.operations / min_step_operations, phases, max_steps) /
+      phases;
+  const std::uint64_t steps = phase_steps * phases;
+  Record record{.settings = settings};
+  LoadMeter meter(settings.salt_buckets > 0);
+  const auto start = Clock::now();
+  for (std::uint64_t number = 1; number <= steps; ++number) {
+    const auto step_start = Clock::now();
+    Step step{.tally = run_clients_until(clients, settings.operations * number / steps, job.stop)};
+    record.busy_seconds += seconds_since(step_start);
+    if (number % phase_steps == 0) store.wait_for_background_work({.stop = job.stop}).value();
+    step.regions = meter.measure(table.regions().value(), step.tally.writes.count());
+    step.rewrites = rewrites.take();
+    step.end_seconds = seconds_since(start);
+    for (const Client& client : clients) step.rows += client.workload().model().rows().size();
+    record.add(std::move(step));
+    job.progress(ratio(number, steps));
+  }
+  for (const Client& client : clients) record.digest ^= client.workload().digest();
+  record.statistics = store.statistics();
+
+  check_table(table, clients, record.steps.back().rows);
+  record.verified = store.verify({.job = {.stop = job.stop}}).value();
+  if (!record.verified.sound()) {
+    fail(ErrorCode::corruption, "verify found problems ({} in all), first: {}",
+         record.verified.problem_count, record.verified.problems.at(0));
+  }
+  return record;
+}
+
+}  // namespace regiondb::cli::simulate

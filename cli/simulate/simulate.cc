@@ -1,0 +1,103 @@
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+
+#include "cli/command.h"
+#include "cli/failure.h"
+#include "cli/open_store.h"
+#include "cli/output/console.h"
+#include "cli/output/progress_bar.h"
+#include "cli/simulate/interruption.h"
+#include "cli/simulate/report/figures.h"
+#include "cli/simulate/report/page.h"
+#include "cli/simulate/report/summary.h"
+#include "cli/simulate/run.h"
+
+namespace regiondb::cli::simulate {
+namespace {
+
+/// A new directory under TMPDIR, removed with all that it holds.
+class ScratchDirectory {
+ public:
+  ScratchDirectory() : path_(std::filesystem::temp_directory_path() / "regiondb-simulate-XXXXXX") {
+    if (mkdtemp(path_.data()) == nullptr) fail_system("create", path_);
+  }
+  ScratchDirectory(const ScratchDirectory&) = delete;
+  ScratchDirectory& operator=(const ScratchDirectory&) = delete;
+  ~ScratchDirectory() {
+    std::error_code error;
+    std::filesystem::remove_all(path_, error);
+    if (error) tell_error(fmt::format("cannot remove {}: {}", path_, error.message()));
+  }
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+/// Throws unless the file could be written. It is left as it was, so that a run that fails or is
+/// interrupted costs no earlier report.
+void check_writable(const std::string& path) {
+  const bool existed = std::filesystem::exists(std::filesystem::symlink_status(path));
+  if (!std::ofstream(path, std::ios::app)) fail_system("write", path);
+  if (!existed) std::filesystem::remove(path);
+}
+
+Record run_in_scratch(const Settings& settings, const StoreOptions& options) {
+  const Interruption interruption;
+  const ScratchDirectory directory;
+  ProgressBar bar("Simulating");
+  JobOptions job = bar.job();
+  job.stop = interruption.stop();
+  return run_simulation(settings, directory.path(), options, job);
+}
+
+Exit run_command(const Arguments& arguments) {
+  const Settings settings = read_settings(arguments);
+  const bool as_json = arguments.choice("format", {"table", "json"}) == "json";
+  // The table is a scale model, so its write buffers are small too, or nothing would be flushed.
+  const StoreOptions options =
+      store_options(arguments, {.sync = false, .write_buffer_bytes = std::uint64_t{32} << 20});
+  const std::optional<std::string> report = arguments.text("report");
+  if (report) check_writable(*report);
+
+  Record record;
+  try {
+    record = run_in_scratch(settings, options);
+  } catch (const Exception& failure) {
+    tell_error(failure.what());
+    tell("This repeats the workload. The seed fixes the operations, but not the threads' timing:");
+    tell("  " + command_line(settings));
+    return Exit::failed;
+  }
+
+  print(as_json ? figures_as_json(record) : summary(record));
+  if (report) {
+    std::ofstream file(*report);
+    file << page(record) << std::flush;
+    if (!file) fail_system("write", *report);
+  }
+  return Exit::done;
+}
+
+std::vector<Option> command_options() {
+  std::vector<Option> options = settings_options();
+  options.push_back({"report", "FILE.html", "also write a page with pictures of the run"});
+  options.push_back({"format", "FORMAT", "table (default) for a summary, or json for the figures"});
+  return options;
+}
+
+const Registration simulate_command({
+    .name = "simulate",
+    .summary = "Split and merge a temporary table under load, and check every answer",
+    .options = command_options(),
+    .example = "regiondb simulate --report run.html\n"
+               "regiondb simulate --keys time-ordered --salt 8 --region-bytes 2MB --format json",
+    .run = run_command,
+});
+
+}  // namespace
+}  // namespace regiondb::cli::simulate
