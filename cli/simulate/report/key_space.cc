@@ -53,15 +53,15 @@ Axis key_axis(const Lanes& lanes, bool salted) {
 /// A position in `heat_shares` for each lane.
 std::vector<std::size_t> heat_by_lane(const Step& step, const Lanes& lanes) {
   std::vector<std::size_t> heats(lanes.rbegin()->second + 1);
-  std::size_t end = heats.size();
-  for (auto region = step.regions.rbegin(); region != step.regions.rend(); ++region) {
+  for (auto region = step.regions.begin(); region != step.regions.end(); ++region) {
     const std::size_t start = lanes.at(region->start);
+    const std::size_t end =
+        region + 1 == step.regions.end() ? heats.size() : lanes.at(region[1].start);
     const std::size_t heat =
         std::ranges::upper_bound(heat_shares, region->share) - heat_shares.begin() - 1;
     for (std::size_t lane = start; lane < std::max(end, start + 1); ++lane) {
       heats[lane] = std::max(heats[lane], heat);
     }
-    end = start;
   }
   return heats;
 }

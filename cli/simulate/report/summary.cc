@@ -61,7 +61,7 @@ std::string load_finding(const Record& record, std::string_view advice) {
 
 std::string regions_finding(const Record& record) {
   const auto rewrites = [](const Histogram& durations, std::string_view name) {
-    const std::string count = counted(durations.count(), name);
+    std::string count = counted(durations.count(), name);
     if (durations.count() == 0) return count;
     return fmt::format("{} (median {})", count, duration_text(durations.percentile(0.5)));
   };
