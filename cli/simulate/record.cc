@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace regiondb::cli::simulate {
 namespace {
@@ -62,47 +63,52 @@ std::uint64_t Record::peak_rows() const {
 }
 
 std::size_t Record::peak_regions() const {
-  std::size_t peak = 0;
-  for (const Step& step : steps) peak = std::max(peak, step.regions.size());
-  return peak;
+  return std::max(steps.front().loads.size(),
+                  std::ranges::max_element(steps, {}, &Step::regions)->regions);
 }
 
 WriteShares Record::write_shares() const {
   WriteShares shares;
   for (const Step& step : steps) {
     const double weight = ratio(step.tally.writes.count(), tally.writes.count());
-    shares.hottest += weight * std::ranges::max(step.regions, {}, &RegionLoad::share).share;
-    shares.last += weight * step.regions.back().share;
-    shares.even += ratio(weight, step.regions.size());
+    shares.hottest += weight * std::ranges::max(step.loads, {}, &RegionLoad::share).share;
+    shares.last += weight * step.loads.back().share;
+    shares.even += ratio(weight, step.loads.size());
   }
   return shares;
 }
 
-// A region that was split or merged since the last call took its count with it. Those writes are
-// shared among the new regions, in proportion to what each has taken since.
-std::vector<RegionLoad> LoadMeter::measure(const std::vector<RegionInfo>& regions,
-                                           std::uint64_t writes) {
-  auto& earlier = earlier_writes_by_region_;
-  std::uint64_t left_for_new = writes;
-  std::uint64_t weight_of_new = 0;
-  for (const RegionInfo& region : regions) {
-    if (earlier.contains(region.id)) {
-      left_for_new -= std::min(left_for_new, region.writes - earlier[region.id]);
-    } else {
-      weight_of_new += region.writes + 1;
-    }
-  }
+// A region that has been split or merged took its count with it. Such regions share the writes that
+// no other accounts for, by how many of the sampled ids lie in their ranges.
+std::vector<RegionLoad> measure_loads(const std::vector<RegionInfo>& before,
+                                      const std::vector<RegionInfo>& after, std::uint64_t writes,
+                                      std::vector<std::int64_t> some_ids, bool salted) {
+  std::ranges::sort(some_ids);
+  std::map<std::uint64_t, std::uint64_t> writes_by_region;
+  for (const RegionInfo& region : after) writes_by_region[region.id] = region.writes;
+
   std::vector<RegionLoad> loads;
-  std::map<std::uint64_t, std::uint64_t> now;
-  for (const RegionInfo& region : regions) {
-    const double share =
-        earlier.contains(region.id)
-            ? ratio(region.writes - earlier[region.id], writes)
-            : ratio(left_for_new, writes) * ratio(region.writes + 1, weight_of_new);
-    loads.push_back({boundary_at(region.start, salted_), share});
-    now[region.id] = region.writes;
+  std::map<std::size_t, std::int64_t> samples_by_ended_region;
+  std::int64_t samples = 0;
+  std::uint64_t unaccounted = writes;
+  for (const RegionInfo& region : before) {
+    RegionLoad load{.start = boundary_at(region.start, salted)};
+    if (writes_by_region.contains(region.id)) {
+      const std::uint64_t taken = writes_by_region[region.id] - region.writes;
+      load.share = ratio(taken, writes);
+      unaccounted -= std::min(unaccounted, taken);
+    } else {
+      const Boundary end = boundary_at(region.end, salted);
+      const bool ends_bucket = end.id == 0;
+      const auto last = ends_bucket ? some_ids.end() : std::ranges::lower_bound(some_ids, end.id);
+      const auto inside = last - std::ranges::lower_bound(some_ids, load.start.id);
+      samples += samples_by_ended_region[loads.size()] = std::max<std::int64_t>(inside, 0);
+    }
+    loads.push_back(load);
   }
-  earlier = std::move(now);
+  for (const auto& [position, inside] : samples_by_ended_region) {
+    loads[position].share = ratio(unaccounted, writes) * ratio(inside, samples);
+  }
   return loads;
 }
 

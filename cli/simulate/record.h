@@ -7,7 +7,6 @@
 #include <chrono>
 #include <compare>
 #include <cstdint>
-#include <map>
 #include <vector>
 
 #include "cli/simulate/settings.h"
@@ -52,7 +51,7 @@ struct Tally {
   }
 };
 
-/// The splits and merges that ended in some stretch of the run.
+/// The splits and merges that ended in some stretch of the run, one for each boundary.
 struct Rewrites {
   Histogram splits{};
   Histogram merges{};
@@ -79,9 +78,11 @@ struct Step {
   double end_seconds = 0;
   Tally tally{};
   Rewrites rewrites{};
-  /// These two are as they were at its end. Regions are in key order.
+  /// The regions that it began with, in key order.
+  std::vector<RegionLoad> loads{};
+  /// These two are as they were at its end.
   std::uint64_t rows = 0;
-  std::vector<RegionLoad> regions{};
+  std::size_t regions = 0;
 };
 
 /// Parts of the writes: each is a mean over the steps, weighted by their writes.
@@ -97,6 +98,8 @@ struct WriteShares {
 struct Record {
   Settings settings{};
   std::vector<Step> steps{};
+  /// Those that the last step left, with no shares.
+  std::vector<RegionLoad> end_regions{};
   /// Sums over the steps.
   Tally tally{};
   Rewrites rewrites{};
@@ -114,16 +117,10 @@ struct Record {
   [[nodiscard]] WriteShares write_shares() const;
 };
 
-/// Turns the running counts of writes that regions keep into each step's shares.
-class LoadMeter {
- public:
-  explicit LoadMeter(bool salted) : salted_(salted) {}
-  /// `writes` have been made since the last call.
-  std::vector<RegionLoad> measure(const std::vector<RegionInfo>& regions, std::uint64_t writes);
-
- private:
-  bool salted_;
-  std::map<std::uint64_t, std::uint64_t> earlier_writes_by_region_;
-};
+/// How `writes` fell among the regions `before`, judging by the counts that they had then and
+/// `after`. `some_ids` are a fair sample of the rows written.
+std::vector<RegionLoad> measure_loads(const std::vector<RegionInfo>& before,
+                                      const std::vector<RegionInfo>& after, std::uint64_t writes,
+                                      std::vector<std::int64_t> some_ids, bool salted);
 
 }  // namespace regiondb::cli::simulate

@@ -17,6 +17,8 @@ using Clock = std::chrono::steady_clock;
 constexpr std::uint64_t max_steps = 120;
 /// Fewer would make a step's percentiles and shares mostly noise.
 constexpr std::uint64_t min_step_operations = 200;
+/// At most about this many in a step, from all threads.
+constexpr std::uint64_t sampled_ids = 4096;
 
 double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
@@ -34,11 +36,15 @@ class Client {
   /// Does those of its operations whose numbers are below `end`.
   Tally run_until(std::uint64_t end, const std::stop_token& stop) {
     Tally tally;
+    some_ids_.clear();
+    const std::uint64_t stride = (end - std::min(end, next_number_)) / sampled_ids + 1;
     for (; next_number_ < end; next_number_ += settings_.threads) {
       if (stop.stop_requested()) fail(ErrorCode::cancelled, "the simulation was stopped");
       const Operation operation = workload_.next(next_number_);
       ++tally.actions[static_cast<std::size_t>(operation.action)];
       if (operation.action != Action::lookup) {
+        if (tally.writes.count() % stride == 0)
+          some_ids_.push_back(static_cast<std::int64_t>(operation.id));
         tally.writes.add(write(operation));
       } else if (settings_.indexes == 0) {
         get(operation, tally);
@@ -50,6 +56,8 @@ class Client {
   }
 
   [[nodiscard]] const Workload& workload() const { return workload_; }
+  /// A sample of the rows written by the last `run_until`.
+  [[nodiscard]] const std::vector<std::int64_t>& some_ids() const { return some_ids_; }
 
  private:
   [[nodiscard]] const Model& model() const { return workload_.model(); }
@@ -95,6 +103,7 @@ class Client {
   Table table_;
   Workload workload_;
   std::uint64_t next_number_;
+  std::vector<std::int64_t> some_ids_;
 };
 
 /// Hears of splits and merges from the store's threads.
@@ -103,7 +112,9 @@ class RewriteCounter {
   void hear(const Event& event) {
     if (event.error || event.kind == Event::Kind::build) return;
     const std::scoped_lock lock(mutex_);
-    (event.kind == Event::Kind::split ? rewrites_.splits : rewrites_.merges).add(event.duration);
+    Histogram& durations = event.kind == Event::Kind::split ? rewrites_.splits : rewrites_.merges;
+    for (std::size_t made = 0; made < event.boundaries.size(); ++made)
+      durations.add(event.duration);
   }
 
   /// Those since the last call.
@@ -165,21 +176,30 @@ Record run_simulation(const Settings& settings, const std::filesystem::path& dir
       phases;
   const std::uint64_t steps = phase_steps * phases;
   Record record{.settings = settings};
-  LoadMeter meter(settings.salt_buckets > 0);
+  const bool salted = settings.salt_buckets > 0;
+  std::vector<RegionInfo> regions = table.regions().value();
   const auto start = Clock::now();
   for (std::uint64_t number = 1; number <= steps; ++number) {
     const auto step_start = Clock::now();
     Step step{.tally = run_clients_until(clients, settings.operations * number / steps, job.stop)};
     record.busy_seconds += seconds_since(step_start);
     if (number % phase_steps == 0) store.wait_for_background_work({.stop = job.stop}).value();
-    step.regions = meter.measure(table.regions().value(), step.tally.writes.count());
+    std::vector<std::int64_t> some_ids;
+    for (const Client& client : clients) {
+      step.rows += client.workload().model().rows().size();
+      some_ids.insert(some_ids.end(), client.some_ids().begin(), client.some_ids().end());
+    }
+    const std::vector<RegionInfo> before = std::exchange(regions, table.regions().value());
+    step.loads =
+        measure_loads(before, regions, step.tally.writes.count(), std::move(some_ids), salted);
+    step.regions = regions.size();
     step.rewrites = rewrites.take();
     step.end_seconds = seconds_since(start);
-    for (const Client& client : clients) step.rows += client.workload().model().rows().size();
     record.add(std::move(step));
     job.progress(ratio(number, steps));
   }
   for (const Client& client : clients) record.digest ^= client.workload().digest();
+  record.end_regions = measure_loads(regions, regions, 0, {}, salted);
   record.statistics = store.statistics();
 
   check_table(table, clients, record.steps.back().rows);

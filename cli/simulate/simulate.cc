@@ -6,6 +6,7 @@
 
 #include "cli/command.h"
 #include "cli/failure.h"
+#include "cli/file.h"
 #include "cli/open_store.h"
 #include "cli/output/console.h"
 #include "cli/output/progress_bar.h"
@@ -75,11 +76,7 @@ Exit run_command(const Arguments& arguments) {
   }
 
   print(as_json ? figures_as_json(record) : summary(record));
-  if (report) {
-    std::ofstream file(*report);
-    file << page(record) << std::flush;
-    if (!file) fail_system("write", *report);
-  }
+  if (report) File::create(*report).write(page(record));
   return Exit::done;
 }
 

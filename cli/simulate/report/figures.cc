@@ -29,7 +29,7 @@ std::string steps_as_json(const std::vector<Step>& steps) {
     json += fmt::format(
         R"({{"seconds":{:.4f},"rows":{},"regions":{},"splits":{},"merges":{},"writes":{},)"
         R"("lookups":{}}},)",
-        step.end_seconds, step.rows, step.regions.size(), step.rewrites.splits.count(),
+        step.end_seconds, step.rows, step.regions, step.rewrites.splits.count(),
         step.rewrites.merges.count(), percentiles_as_json(step.tally.writes),
         percentiles_as_json(step.tally.lookups));
   }
@@ -68,8 +68,8 @@ std::string figures_as_json(const Record& record) {
       fmt::format("{:.0f}", ratio(record.settings.operations, record.busy_seconds)));
   add("rows",
       fmt::format(R"({{"peak":{},"end":{}}})", record.peak_rows(), record.steps.back().rows));
-  add("regions", fmt::format(R"({{"peak":{},"end":{}}})", record.peak_regions(),
-                             record.steps.back().regions.size()));
+  add("regions",
+      fmt::format(R"({{"peak":{},"end":{}}})", record.peak_regions(), record.steps.back().regions));
   add("splits", percentiles_as_json(record.rewrites.splits));
   add("merges", percentiles_as_json(record.rewrites.merges));
   add("writes", percentiles_as_json(tally.writes));

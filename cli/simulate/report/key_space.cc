@@ -24,8 +24,9 @@ using Lanes = std::map<Boundary, std::size_t>;
 Lanes assign_lanes(const Record& record) {
   Lanes lanes;
   for (const Step& step : record.steps) {
-    for (const RegionLoad& region : step.regions) lanes[region.start] = 0;
+    for (const RegionLoad& region : step.loads) lanes[region.start] = 0;
   }
+  for (const RegionLoad& region : record.end_regions) lanes[region.start] = 0;
   std::size_t rank = 0;
   for (auto& [boundary, lane] : lanes) {
     lane = rank++ * std::min(lanes.size(), max_lanes) / lanes.size();
@@ -53,10 +54,10 @@ Axis key_axis(const Lanes& lanes, bool salted) {
 /// A position in `heat_shares` for each lane.
 std::vector<std::size_t> heat_by_lane(const Step& step, const Lanes& lanes) {
   std::vector<std::size_t> heats(lanes.rbegin()->second + 1);
-  for (auto region = step.regions.begin(); region != step.regions.end(); ++region) {
+  for (auto region = step.loads.begin(); region != step.loads.end(); ++region) {
     const std::size_t start = lanes.at(region->start);
     const std::size_t end =
-        region + 1 == step.regions.end() ? heats.size() : lanes.at(region[1].start);
+        region + 1 == step.loads.end() ? heats.size() : lanes.at(region[1].start);
     const std::size_t heat =
         std::ranges::upper_bound(heat_shares, region->share) - heat_shares.begin() - 1;
     for (std::size_t lane = start; lane < std::max(end, start + 1); ++lane) {
@@ -96,9 +97,9 @@ void draw_boundaries(Chart& chart, const Record& record, const Lanes& lanes) {
     lines += fmt::format("{}H{:.1f}", pixel(open[lane], lane), chart.x(end_seconds));
   };
   double seconds = 0;
-  for (const Step& step : record.steps) {
+  const auto change_to = [&](const std::vector<RegionLoad>& regions) {
     std::set<std::size_t> present;
-    for (const RegionLoad& region : step.regions) {
+    for (const RegionLoad& region : regions) {
       const std::size_t lane = lanes.at(region.start);
       if (lane == 0) continue;
       present.insert(lane);
@@ -111,8 +112,12 @@ void draw_boundaries(Chart& chart, const Record& record, const Lanes& lanes) {
       merges += pixel(seconds, boundary.first) + "h0";
       return true;
     });
+  };
+  for (const Step& step : record.steps) {
+    change_to(step.loads);
     seconds = step.end_seconds;
   }
+  change_to(record.end_regions);
   for (const auto& boundary : open) draw_line(boundary.first, seconds);
   chart.path("boundary", lines);
   chart.path("dot split", splits);

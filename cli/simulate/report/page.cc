@@ -153,7 +153,7 @@ std::string seeks_picture(const Record& record) {
   std::vector<Point> regions;
   regions.reserve(record.steps.size());
   for (const Step& step : record.steps) {
-    regions.push_back({step.end_seconds, static_cast<double>(step.regions.size())});
+    regions.push_back({step.end_seconds, static_cast<double>(step.regions)});
   }
   chart.line("line main", regions);
   chart.line("line accent", series(record, &Tally::lookups, &Tally::sought_per_lookup));

@@ -4,7 +4,6 @@
 
 #include <sstream>
 
-#include "cli/output/console.h"
 #include "cli/output/text.h"
 #include "cli/simulate/report/units.h"
 
@@ -14,14 +13,14 @@ namespace {
 std::string workload_finding(const Settings& settings) {
   const std::string index = fmt::format("{} index", name_of(settings.index_kind));
   return fmt::format(
-      "{} on {} keys from {}; {} rows, {}, {}, {}.", counted(settings.operations, "operation"),
-      name_of(settings.keys), counted(settings.threads, "thread"),
+      "{} on {} keys from {}; {} rows, {}, {}, {}.", amount(settings.operations, "operation"),
+      name_of(settings.keys), amount(settings.threads, "thread"),
       size_text(static_cast<double>(settings.row_bytes)),
-      settings.indexes == 0 ? "no index" : counted(settings.indexes, index, index + "es"),
+      settings.indexes == 0 ? "no index" : amount(settings.indexes, index, index + "es"),
       settings.region_bytes == 0
           ? "no splitting"
           : "regions up to " + size_text(static_cast<double>(settings.region_bytes)),
-      settings.salt_buckets == 0 ? "no salt" : counted(settings.salt_buckets, "salt bucket"));
+      settings.salt_buckets == 0 ? "no salt" : amount(settings.salt_buckets, "salt bucket"));
 }
 
 struct Verdict {
@@ -60,16 +59,16 @@ std::string load_finding(const Record& record, std::string_view advice) {
 }
 
 std::string regions_finding(const Record& record) {
-  const auto rewrites = [](const Histogram& durations, std::string_view name) {
-    std::string count = counted(durations.count(), name);
+  const auto rewrites = [](const Histogram& durations, const std::string& name) {
+    std::string count = amount(durations.count(), name);
     if (durations.count() == 0) return count;
     return fmt::format("{} (median {})", count, duration_text(durations.percentile(0.5)));
   };
-  return fmt::format(
-      "{} and {}. The table peaked at {} and {}, and ended with {} in {}.",
-      rewrites(record.rewrites.splits, "split"), rewrites(record.rewrites.merges, "merge"),
-      counted(record.peak_rows(), "row"), counted(record.peak_regions(), "region"),
-      with_commas(record.steps.back().rows), with_commas(record.steps.back().regions.size()));
+  return fmt::format("{} and {}. The table peaked at {} and {}, and ended with {} in {}.",
+                     rewrites(record.rewrites.splits, "split"),
+                     rewrites(record.rewrites.merges, "merge"), amount(record.peak_rows(), "row"),
+                     amount(record.peak_regions(), "region"), with_commas(record.steps.back().rows),
+                     with_commas(record.steps.back().regions));
 }
 
 std::string latency_finding(const Record& record) {
@@ -135,9 +134,9 @@ Findings findings(const Record& record) {
           .bytes = bytes_finding(record.statistics),
           .lookups = lookups_finding(record),
           .checks = fmt::format("{} matched the model, and verify found no fault in {} and {}.",
-                                counted(record.tally.lookups.count(), "lookup"),
-                                counted(record.verified.rows, "row"),
-                                counted(record.verified.entries, "entry", "entries"))};
+                                amount(record.tally.lookups.count(), "lookup"),
+                                amount(record.verified.rows, "row"),
+                                amount(record.verified.entries, "entry", "entries"))};
 }
 
 std::string summary(const Record& record) {

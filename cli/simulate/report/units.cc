@@ -26,6 +26,11 @@ std::string with_commas(std::uint64_t number) {
   return fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
 }
 
+std::string amount(std::uint64_t count, const std::string& one, const std::string& many) {
+  const std::string plural = many.empty() ? one + "s" : many;
+  return with_commas(count) + " " + (count == 1 ? one : plural);
+}
+
 std::string duration_text(double seconds) {
   return in_best_unit(seconds * 1e9, 1000, {"ns", "µs", "ms", "s"});
 }

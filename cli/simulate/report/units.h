@@ -9,6 +9,8 @@ namespace regiondb::cli::simulate {
 std::string rounded(double number);
 /// "1,053".
 std::string with_commas(std::uint64_t number);
+/// "1 row", "1,053 rows", "2 entries".
+std::string amount(std::uint64_t count, const std::string& one, const std::string& many = {});
 /// "48 µs", "1.5 s".
 std::string duration_text(double seconds);
 /// "200 B", "1.5 MB", where a KB is 1,024 bytes, as in the options.
