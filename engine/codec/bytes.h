@@ -17,7 +17,7 @@ namespace regiondb::engine {
 
 inline std::string_view take_bytes(std::string_view& in, std::uint64_t count) {
   if (count > in.size()) fail_damaged("a record ends too soon");
-  const std::string_view bytes(in.data(), count);
+  const std::string_view bytes = in.substr(0, count);
   in.remove_prefix(count);
   return bytes;
 }

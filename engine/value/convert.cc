@@ -242,7 +242,7 @@ std::string describe(const Value& value) {
   const bool readable = value.is<std::string>() && is_utf8(whole);
   const std::string_view shown =
       readable ? characters(whole, 0, shown_characters) : whole.substr(0, shown_characters / 2);
-  const std::string literal = (readable ? Value(shown) : Value(Bytes{std::string(shown)})).to_sql();
+  std::string literal = (readable ? Value(shown) : Value(Bytes{std::string(shown)})).to_sql();
   if (shown.size() == whole.size()) return literal;
   return fmt::format("{}... ({} bytes)", literal, whole.size());
 }

@@ -21,7 +21,7 @@ void for_each_word(std::string_view text, Visit visit) {
 
   UErrorCode status = U_ZERO_ERROR;
   if (breaker.isNull()) breaker.adoptInstead(ubrk_open(UBRK_WORD, "", nullptr, 0, &status));
-  source.adoptInstead(utext_openUTF8(source.orphan(), text.data(), std::ssize(text), &status));
+  source.adoptInstead(utext_openUTF8(source.orphan(), text.data(), text.size(), &status));
   if (U_SUCCESS(status)) ubrk_setUText(breaker.getAlias(), source.getAlias(), &status);
   if (U_FAILURE(status)) {
     fail(ErrorCode::unsupported, "ICU cannot break text into words: {}", u_errorName(status));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 #include <random>
 
 #include "engine/failure.h"
@@ -69,9 +70,10 @@ OwnedRecords awkward_records(std::size_t count, const std::string& prefix = "") 
   return records;
 }
 
-OwnedRecords stably_sorted(OwnedRecords records) {
-  std::ranges::stable_sort(records, {}, &OwnedRecords::value_type::first);
-  return records;
+OwnedRecords stably_sorted(const OwnedRecords& records) {
+  std::multimap<std::string, std::string> sorted;
+  for (const auto& record : records) sorted.insert(record);
+  return {sorted.begin(), sorted.end()};
 }
 
 template <typename Container>
