@@ -82,7 +82,7 @@ std::string shell_word(std::string_view text) {
 std::vector<Option> settings_options() {
   return {
       {"seed", "N", "fixes each thread's operations, but not the threads' timing (default 1)"},
-      {"operations", "N", "how many, in all threads together (default 400000)"},
+      {"operations", "N", "how many, in all threads together (default 300000)"},
       {"threads", "N", "threads that write and look up (default 2)"},
       {"keys", "PATTERN", "uniform (default), time-ordered, zipfian or hot-spot"},
       {"row-bytes", "SIZE", "each row's payload (default 200)"},

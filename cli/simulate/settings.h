@@ -19,7 +19,7 @@ enum class KeyPattern : std::uint8_t { uniform, time_ordered, zipfian, hot_spot 
 
 struct Settings {
   std::uint64_t seed = 1;
-  std::uint64_t operations = 400'000;
+  std::uint64_t operations = 300'000;
   std::uint64_t threads = 2;
   KeyPattern keys = KeyPattern::uniform;
   std::uint64_t row_bytes = 200;
