@@ -16,12 +16,20 @@ namespace {
 /// that duplicates meet.
 enum Sorted : char { local_entry = 1, global_entry = 2, unique_claim = 3 };
 
+bool can_ingest(const Storage& storage, const TableState& table) {
+  return !table.layout->spec().change_feed && table.observers.empty() &&
+         std::ranges::count(table.indexes, IndexState::building, &Index::state) == 0 &&
+         !engine::Iterator(storage, {}, table.all_rows()).valid();
+}
+
 }  // namespace
 
 std::unique_ptr<BulkLoad> BulkLoad::begin(Core& core, TableLocks& locks,
                                           const engine::TableLayout& layout, const Job& job) {
+  // A load in batches need not wait for the turn.
+  if (!can_ingest(core.storage, *core.catalog.state_of(locks))) return nullptr;
   auto load = std::make_unique<BulkLoad>(core, locks, job);
-  if (load->table_->layout.get() != &layout || !load->suits(*load->table_)) load.reset();
+  if (load->table_->layout.get() != &layout) load.reset();
   return load;
 }
 
@@ -37,13 +45,6 @@ BulkLoad::BulkLoad(Core& core, TableLocks& locks, const Job& job)
   for (const Family family : {Family::rows, Family::local_index, Family::global_index}) {
     runs_.emplace_back(core.storage, family);
   }
-}
-
-bool BulkLoad::suits(const TableState& table) const {
-  return table.schema == table_->schema && !table.layout->spec().change_feed &&
-         table.observers.empty() &&
-         std::ranges::count(table.indexes, IndexState::building, &Index::state) == 0 &&
-         !engine::Iterator(core_.storage, {}, table.all_rows()).valid();
 }
 
 void BulkLoad::add(engine::Record row) {
@@ -110,7 +111,7 @@ bool BulkLoad::ingest(const Job& job) {
 
   const std::scoped_lock closed(locks_.gate);
   const std::shared_ptr<const TableState> table = core_.catalog.state_of(locks_);
-  if (!suits(*table)) return false;
+  if (table->schema != table_->schema || !can_ingest(core_.storage, *table)) return false;
   // The filters know nothing of these entries. New ones are made in the background.
   const auto unfiltered = std::make_shared<TableState>(*table);
   for (std::size_t position = 0; position < table->regions.size(); ++position) {

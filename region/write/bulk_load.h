@@ -28,7 +28,6 @@ class BulkLoad {
   void replay(const std::function<void(engine::Record)>& visit);
 
  private:
-  [[nodiscard]] bool suits(const TableState& table) const;
   void add_entries(const Index& index, const Region& region, std::string_view primary_key);
   void write_entries(const Job& job);
   void account_for_ingestion();
