@@ -1,6 +1,7 @@
 #include "engine/expression/bind.h"
 
 #include <algorithm>
+#include <map>
 
 #include "engine/expression/evaluate.h"
 #include "engine/expression/typing.h"
@@ -47,6 +48,35 @@ NodePtr folded(Node node) {
   return std::make_shared<const Node>(std::move(node));
 }
 
+/// Turns many `column = constant` under an OR into one IN, and `<>` under an AND into one NOT IN,
+/// so that a row costs a search and not a pass over them all.
+void gather_sets(Node& chain) {
+  constexpr std::size_t worthwhile = 16;
+  if (chain.operands.size() < worthwhile) return;
+  const bool is_or = chain.operation == Operation::disjunction;
+  std::map<std::uint32_t, std::pair<NodePtr, std::vector<Key>>> sets;
+  std::erase_if(chain.operands, [&](const NodePtr& term) {
+    if (term->operation != (is_or ? Operation::equal : Operation::not_equal)) return false;
+    const std::size_t side = term->operand(0).operation == Operation::column ? 0 : 1;
+    const NodePtr& column = term->operands[side];
+    const Node& constant = term->operand(1 - side);
+    if (column->operation != Operation::column || constant.operation != Operation::constant) {
+      return false;
+    }
+    auto& [sought, rows] = sets[column->slot];
+    sought = column;
+    rows.push_back({constant.value});
+    return true;
+  });
+  // In front, where they still guard the terms that could fail.
+  std::vector<NodePtr> tests;
+  for (auto& [position, set] : sets) {
+    const NodePtr in = in_set_node(set.first, std::move(set.second));
+    tests.push_back(is_or ? in : typed({.operation = Operation::negation, .operands = {in}}));
+  }
+  chain.operands.insert(chain.operands.begin(), tests.begin(), tests.end());
+}
+
 }  // namespace
 
 NodePtr Binder::bind(const NodePtr& node) {
@@ -66,7 +96,7 @@ NodePtr Binder::bind_comparand(const NodePtr& node) {
   check_valid(*node);
   const Operation operation = node->operation;
   if (operation == Operation::constant) {
-    at(node->place, [&] { check_value(node->value); });
+    at(node->place, [&] { checked_type_of(node->value); });
     return bound_constant(node->value, node->place);
   }
   if (operation == Operation::column || operation >= Operation::first_transient) {
@@ -114,6 +144,10 @@ NodePtr bound_column(std::size_t position, const Column& column, Place place) {
 
 NodePtr typed(Node node) {
   at(node.place, [&] { infer_type(node); });
+  if (is_chain(node.operation)) {
+    gather_sets(node);
+    if (node.operands.size() == 1) return node.operands[0];
+  }
   if (node.operation != Operation::in_list || is_constant(node.operands[0]) ||
       !std::all_of(node.operands.begin() + 1, node.operands.end(), is_constant)) {
     return folded(std::move(node));
@@ -138,15 +172,11 @@ NodePtr bound_in_set(const NodePtr& sought, std::vector<Key> rows, std::span<con
   return in_set_node(comparison.operands[0], std::move(rows));
 }
 
-void check_value(const Value& value) {
-  const bool doubtful = value.is<std::string>()
-                            ? !is_utf8(value.as<std::string>())
-                            : value.is<Decimal>() || value.is<Date>() || value.is<Timestamp>();
-  if (!doubtful) return;
-  Value copy = value;
-  const Type type = type_of(value);
-  check_type(type);
-  assign_as(copy, type);
+Type checked_type_of(const Value& value) {
+  if (value.is<std::string>() && !is_utf8(value.as<std::string>())) {
+    fail(ErrorCode::out_of_range, "the text {} is not UTF-8", describe(value));
+  }
+  return type_of(value);
 }
 
 }  // namespace regiondb::engine

@@ -39,7 +39,7 @@ NodePtr typed(Node node);
 /// `sought IN (rows)`, where the rows' values have `types`.
 NodePtr bound_in_set(const NodePtr& sought, std::vector<Key> rows, std::span<const Type> types);
 
-/// Fails on a value that SQL cannot hold, such as text that is not UTF-8.
-void check_value(const Value& value);
+/// As `type_of`, but also fails on text that is not UTF-8.
+Type checked_type_of(const Value& value);
 
 }  // namespace regiondb::engine

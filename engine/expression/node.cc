@@ -124,6 +124,14 @@ std::optional<Operation> find_operation(std::string_view spelling, bool infix) {
   return std::nullopt;
 }
 
+std::vector<std::string_view> function_names() {
+  std::vector<std::string_view> names;
+  for (const Signature& signature : signatures) {
+    if (signature.precedence == Precedence::function) names.push_back(signature.spelling);
+  }
+  return names;
+}
+
 NodePtr make_node(Node node) {
   if (!has_fitting_operands(node)) {
     return invalid_node(
@@ -157,10 +165,8 @@ NodePtr make_call(std::string_view function, std::vector<NodePtr> arguments, Pla
   if (const auto operation = find_operation(function, false)) {
     return make_node({.operation = *operation, .operands = std::move(arguments), .place = place});
   }
-  std::vector<std::string> known;
-  for (const Signature& signature : signatures) {
-    if (signature.precedence == Precedence::function) known.emplace_back(signature.spelling);
-  }
+  const auto names = function_names();
+  const std::vector<std::string> known(names.begin(), names.end());
   return invalid_node(place, ErrorCode::not_found,
                       fmt::format("no function named {}{}", function, suggestion(function, known)));
 }

@@ -120,6 +120,7 @@ const Signature& signature_of(Operation operation);
 /// The operator or function so spelled, in any letter case, that takes its operands in a list or,
 /// with `infix`, on either side.
 std::optional<Operation> find_operation(std::string_view spelling, bool infix);
+std::vector<std::string_view> function_names();
 
 inline bool is_comparison(Operation operation) {
   return operation >= Operation::equal && operation <= Operation::greater_or_equal;

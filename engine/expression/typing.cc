@@ -6,13 +6,10 @@
 #include "engine/value/arithmetic.h"
 #include "engine/value/compare.h"
 #include "engine/value/convert.h"
+#include "engine/value/decimal.h"
 
 namespace regiondb::engine {
 namespace {
-
-bool is_time_type(Type type) {
-  return type.kind == Type::Kind::date || type.kind == Type::Kind::timestamp;
-}
 
 /// A text literal or parameter, which beside a date or timestamp is read as one.
 bool is_given_text(const Node& node) {
@@ -52,8 +49,8 @@ void check_comparable(NodePtr& left, NodePtr& right) {
     }
     return;
   }
-  if (is_time_type(left->type) && is_given_text(*right)) convert_operand(right, Type::timestamp());
-  if (is_time_type(right->type) && is_given_text(*left)) convert_operand(left, Type::timestamp());
+  if (is_time(left->type) && is_given_text(*right)) convert_operand(right, Type::timestamp());
+  if (is_time(right->type) && is_given_text(*left)) convert_operand(left, Type::timestamp());
   if (!comparable(left->type, right->type)) {
     fail_at(right->place, ErrorCode::type_mismatch, "cannot compare {} with {}",
             left->type.to_sql(), right->type.to_sql());
@@ -63,7 +60,7 @@ void check_comparable(NodePtr& left, NodePtr& right) {
 /// Converts the alternatives of a CASE or COALESCE to one type, and returns it.
 Type unify(const std::vector<NodePtr*>& alternatives, std::string_view user) {
   const bool has_time =
-      std::ranges::any_of(alternatives, [](NodePtr* node) { return is_time_type((*node)->type); });
+      std::ranges::any_of(alternatives, [](NodePtr* node) { return is_time((*node)->type); });
   Type common;
   for (const NodePtr* alternative : alternatives) {
     if (has_time && is_given_text(**alternative)) continue;
@@ -210,7 +207,7 @@ void require_number(const Node& node, std::string_view user) {
 
 Type widened(Type type) {
   if (type.kind == Type::Kind::integer) return Type::bigint();
-  if (type.kind == Type::Kind::decimal) return Type::decimal(widest_precision, type.scale);
+  if (type.kind == Type::Kind::decimal) return Type::decimal(max_decimal_digits, type.scale);
   return {type.kind};
 }
 

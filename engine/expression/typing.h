@@ -1,14 +1,11 @@
 #pragma once
 
-#include <cstdint>
 #include <initializer_list>
 #include <string_view>
 
 #include "engine/expression/node.h"
 
 namespace regiondb::engine {
-
-inline constexpr std::uint8_t widest_precision = 38;
 
 /// Sets the type of a node whose operands are bound, and converts those that need it.
 void infer_type(Node& node);

@@ -1,0 +1,161 @@
+#include "query/execute/read.h"
+
+#include <utility>
+
+#include "engine/codec/key_codec.h"
+#include "engine/sort/sorter.h"
+#include "region/scratch_of.h"
+
+namespace regiondb::query {
+namespace {
+
+ReadOptions at_snapshot(ReadOptions read, Context& context) {
+  read.snapshot = context.snapshot();
+  return read;
+}
+
+class LookedUpRow : public RowSource {
+ public:
+  LookedUpRow(const Table& table, const Path& path, Context& context)
+      : filter_(path.filter), context_(context) {
+    if (!path.key) return;
+    row_ = table.get(*path.key, at_snapshot(*path.read, context)).value();
+    ++context.counters.regions_sought;
+    if (row_) ++context.counters.rows_read;
+  }
+
+  const Row* next() override {
+    const bool is_first = !std::exchange(started_, true);
+    return is_first && row_ && passes(filter_, *row_, context_) ? &*row_ : nullptr;
+  }
+
+ private:
+  const Node* filter_;
+  const Context& context_;
+  std::optional<Row> row_;
+  bool started_ = false;
+};
+
+class ScannedRows : public RowSource {
+ public:
+  ScannedRows(Access& access, const Scan& scan, const Node* filter, Context& context)
+      : access_(access),
+        filter_(filter),
+        context_(context),
+        cursor_(access.relation().table.scan(scan).value()) {}
+  ScannedRows(const ScannedRows&) = delete;
+  ScannedRows& operator=(const ScannedRows&) = delete;
+  ~ScannedRows() override {
+    const ScanCounters counters = cursor_.counters();
+    access_.note_work(counters);
+    context_.counters.regions_sought += counters.regions_sought;
+    context_.counters.regions_skipped += counters.regions_skipped;
+    context_.counters.entries_read += counters.entries_read;
+    context_.counters.rows_read += counters.rows_read;
+  }
+
+  const Row* next() override {
+    while (const Row* row = cursor_.next().value()) {
+      context_.check_cancelled();
+      if (passes(filter_, *row, context_)) return row;
+    }
+    return nullptr;
+  }
+
+ private:
+  Access& access_;
+  const Node* filter_;
+  Context& context_;
+  Cursor cursor_;
+};
+
+/// Sorts together the primary keys that all legs give, and looks up those that came often enough.
+class CombinedRows : public RowSource {
+ public:
+  CombinedRows(Access& access, Path path, Context& context)
+      : access_(access),
+        path_(std::move(path)),
+        context_(context),
+        keys_(region::scratch_of(context.store()), context.store().options().sort_bytes) {
+    const Relation& relation = access.relation();
+    for (std::size_t i = 0; i < relation.key.size(); ++i) {
+      parts_.push_back(
+          {relation.spec().columns[relation.key[i]].type, relation.spec().key[i].direction});
+    }
+  }
+
+  const Row* next() override {
+    if (!std::exchange(started_, true)) collect_keys();
+    while (next_ < rows_.size() || fetch_rows()) {
+      const std::optional<Row>& row = rows_[next_++];
+      if (row && passes(path_.filter, *row, context_)) return &*row;
+    }
+    return nullptr;
+  }
+
+ private:
+  void collect_keys() {
+    const std::vector<std::size_t>& positions = access_.relation().key;
+    std::string key;
+    for (const Leg& leg : path_.legs) {
+      ScannedRows rows(access_, leg.scan, nullptr, context_);
+      while (const Row* row = rows.next()) {
+        key.clear();
+        for (std::size_t i = 0; i < parts_.size(); ++i) {
+          engine::put_key_part(key, row->values()[positions[i]], parts_[i]);
+        }
+        keys_.add(key, {});
+      }
+    }
+  }
+
+  bool fetch_rows() {
+    constexpr std::size_t rows_at_once = 64;
+    const std::size_t repeats_needed = path_.kind == Path::Kind::every_leg ? path_.legs.size() : 1;
+    std::vector<Key> wanted;
+    while (!exhausted_ && wanted.size() < rows_at_once) {
+      context_.check_cancelled();
+      const auto record = keys_.next();
+      exhausted_ = !record;
+      if (exhausted_) break;
+      repeats_ = record->key == last_key_ ? repeats_ + 1 : 1;
+      last_key_ = record->key;
+      if (repeats_ != repeats_needed) continue;
+      Key& key = wanted.emplace_back(parts_.size());
+      std::string_view bytes = last_key_;
+      for (std::size_t i = 0; i < key.size(); ++i) engine::take_key_part(bytes, parts_[i], key[i]);
+    }
+    if (wanted.empty()) return false;
+    rows_ = access_.relation().table.get_many(wanted, at_snapshot(*path_.read, context_)).value();
+    context_.counters.rows_read += rows_.size();
+    next_ = 0;
+    return true;
+  }
+
+  Access& access_;
+  Path path_;
+  Context& context_;
+  std::vector<engine::KeyPart> parts_;
+  engine::Sorter keys_;
+  bool started_ = false;
+  bool exhausted_ = false;
+  std::string last_key_;
+  std::size_t repeats_ = 0;
+  std::vector<std::optional<Row>> rows_;
+  std::size_t next_ = 0;
+};
+
+}  // namespace
+
+Rows read_rows(Access& access, Path path, Context& context) {
+  if (path.kind == Path::Kind::lookup) {
+    return std::make_unique<LookedUpRow>(access.relation().table, path, context);
+  }
+  if (path.kind != Path::Kind::scan) {
+    return std::make_unique<CombinedRows>(access, std::move(path), context);
+  }
+  if (path.legs[0].is_empty) return listed_rows(std::make_shared<std::vector<Column>>(), {});
+  return std::make_unique<ScannedRows>(access, path.legs[0].scan, path.filter, context);
+}
+
+}  // namespace regiondb::query

@@ -1,0 +1,275 @@
+#include "query/plan/route.h"
+
+#include <algorithm>
+
+#include "engine/expression/bind.h"
+#include "engine/value/words.h"
+#include "regiondb/limits.h"
+
+namespace regiondb::query {
+namespace {
+
+void sort_positions(std::vector<std::size_t>& positions) {
+  std::ranges::sort(positions);
+  positions.erase(std::unique(positions.begin(), positions.end()), positions.end());
+}
+
+std::vector<std::size_t> columns_needed(const Request& request, const NodePtr& filter) {
+  std::vector<std::size_t> positions;
+  if (filter) positions = engine::columns_read(*filter);
+  positions.insert(positions.end(), request.columns.begin(), request.columns.end());
+  sort_positions(positions);
+  return positions;
+}
+
+Layout layout_of(const Relation& relation, const IndexSpec* index) {
+  const TableSpec& table = relation.spec();
+  Layout layout{.index = index, .columns = relation.key};
+  const auto add_key_parts = [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      layout.parts.push_back(relation.column(relation.key[i]));
+      layout.directions.push_back(table.key[i].direction);
+    }
+  };
+  const std::size_t tenant_parts = table.multi_tenant ? 1 : 0;
+  add_key_parts(0, tenant_parts);
+  if (index != nullptr) {
+    engine::Binder binder(table.columns);
+    if (index->where) layout.where = binder.bind(index->where->node());
+    for (const std::string& name : index->include) {
+      layout.columns.push_back(table.find_column(name).value());
+    }
+    for (const IndexKey& key : layout.is_search() ? std::span<const IndexKey>() : index->key) {
+      const NodePtr& part = layout.parts.emplace_back(binder.bind(key.expression.node()));
+      layout.directions.push_back(key.direction);
+      if (part->operation == Operation::column) layout.columns.push_back(part->slot);
+    }
+  }
+  const std::size_t declared_parts = layout.parts.size();
+  if (!layout.is_search()) add_key_parts(tenant_parts, relation.key.size());
+  layout.unique_parts = index != nullptr && index->unique ? declared_parts : layout.parts.size();
+  if (layout.is_search()) layout.unique_parts = SIZE_MAX;
+  sort_positions(layout.columns);
+  return layout;
+}
+
+/// If `term` lets `subject` have only one value, the fixed expression that gives it.
+NodePtr value_required(const Node& term, const Node& subject) {
+  if (term.operation != Operation::equal) return nullptr;
+  for (const std::size_t side : {0, 1}) {
+    const NodePtr& other = term.operands[1 - side];
+    // Several decimals can equal one double.
+    const bool ambiguous =
+        subject.type.kind == Type::Kind::decimal && other->type.kind == Type::Kind::float64;
+    if (same_tree(term.operand(side), subject) && is_fixed(*other) && !ambiguous) return other;
+  }
+  return nullptr;
+}
+
+bool has_one_value(const Node& subject, const Nodes& terms) {
+  return is_fixed(subject) || std::ranges::any_of(terms, [&](const NodePtr& term) {
+           return value_required(*term, subject) ||
+                  (term->operation == Operation::is_null && same_tree(term->operand(0), subject));
+         });
+}
+
+std::optional<Order> order_given(const Relation& relation, const Layout& layout,
+                                 const Request& request) {
+  std::optional<Order> order;
+  std::size_t next = 0;
+  const auto is_settled = [&](const NodePtr& node) {
+    const auto is_node = [&](const NodePtr& part) { return same_tree(*part, *node); };
+    return std::ranges::any_of(std::span(layout.parts).first(next), is_node) ||
+           has_one_value(*node, request.terms);
+  };
+  for (const SortKey& key : request.order) {
+    if (is_settled(key.expression)) continue;
+    if (layout.is_search()) return std::nullopt;
+    while (next < layout.parts.size() && is_settled(layout.parts[next])) ++next;
+    if (next == layout.parts.size()) break;
+    const Order needed = key.direction == layout.directions[next] ? Order::forward : Order::reverse;
+    if (!same_tree(*layout.parts[next], *key.expression) || order.value_or(needed) != needed ||
+        (key.nulls_largest && !relation.never_null(*key.expression))) {
+      return std::nullopt;
+    }
+    order = needed;
+    ++next;
+  }
+  return order.value_or(Order::any);
+}
+
+/// The column that a computed part comes from, if values of the one tell those of the other.
+NodePtr sole_column(const NodePtr& part) {
+  if (engine::columns_read(*part).size() != 1) return nullptr;
+  NodePtr node = part;
+  while (node->operation != Operation::column) {
+    node = *std::ranges::find_if(node->operands, [](const NodePtr& x) { return !is_fixed(*x); });
+  }
+  // 0.0 equals -0.0, and what is computed from them may differ.
+  return node != part && node->type.kind != Type::Kind::float64 ? node : nullptr;
+}
+
+/// `SUBSTR(column, 1, n)`, which keeps the column's order.
+bool is_leading_text(const Node& part) {
+  return part.operation == Operation::substr && part.operands.size() == 3 &&
+         part.operand(0).operation == Operation::column && is_fixed(part.operand(1)) &&
+         part.operand(1).value == Value(1) && part.operand(2).operation == Operation::constant &&
+         !part.operand(2).value.is_null();
+}
+
+/// The values that a computed part has where its column has `values`, if they can be told.
+std::optional<Intervals> image_of(const Node& part, const Node& column, Intervals values) {
+  if (!is_leading_text(part) && !std::ranges::all_of(values, &Interval::is_point)) return {};
+  std::vector<Value> row(column.slot + 1);
+  const auto compute = [&](Cut& cut, Cut::Side side) {
+    row.back() = std::move(cut.value);
+    cut = {engine::evaluate(part, {.row = row}), side};
+  };
+  const auto computed = engine::guarded([&] {
+    for (auto& [low, high] : values) {
+      compute(low, Cut::Side::below);
+      if (high.side != Cut::Side::above_all) compute(high, Cut::Side::above);
+    }
+  });
+  if (!computed.ok()) return {};
+  return united(std::move(values));
+}
+
+}  // namespace
+
+std::vector<Layout> layouts_of(const Relation& relation) {
+  std::vector<Layout> layouts = {layout_of(relation, nullptr)};
+  for (const IndexInfo& index : relation.schema->indexes) {
+    if (index.state == IndexState::active) layouts.push_back(layout_of(relation, &index.spec));
+  }
+  return layouts;
+}
+
+NodePtr tenant_term(const Relation& relation) {
+  return engine::typed(
+      {.operation = Operation::equal,
+       .operands = {relation.column(relation.key[0]), engine::bound_constant(*relation.tenant)}});
+}
+
+ReadOptions read_options(const Relation& relation, const Request& request, const NodePtr& filter) {
+  ReadOptions read{.fill_cache = request.fill_cache};
+  const std::vector<std::size_t> positions = columns_needed(request, filter);
+  if (positions.size() == relation.spec().columns.size()) return read;
+  read.columns.emplace();
+  for (const std::size_t position : positions) {
+    read.columns->push_back(relation.spec().columns[position].name);
+  }
+  return read;
+}
+
+Route::Route(const Relation& relation, const Layout& layout, const Request& request)
+    : layout(&layout),
+      order(order_given(relation, layout, request)),
+      condition_(conjunction_of(request.terms)),
+      hidden_parts_(relation.tenant ? 1 : 0) {
+  Nodes left = request.terms;
+  const auto take_term = [&](const auto& is_wanted) -> NodePtr {
+    const auto found = std::ranges::find_if(left, is_wanted);
+    if (found == left.end()) return nullptr;
+    NodePtr term = *found;
+    left.erase(found);
+    return term;
+  };
+  for (const NodePtr& part : layout.parts) {
+    const NodePtr term =
+        take_term([&](const NodePtr& x) { return value_required(*x, *part) != nullptr; });
+    if (!term) break;
+    prefix.push_back(value_required(*term, *part));
+  }
+  if (prefix.size() < layout.parts.size() && !left.empty() && !layout.is_search()) {
+    const auto limited = engine::columns_read(*conjunction_of(left));
+    const auto next = engine::columns_read(*layout.parts[prefix.size()]);
+    may_narrow_ = std::ranges::includes(limited, next);
+  }
+  if (layout.is_search()) {
+    const NodePtr term = take_term([&](const NodePtr& x) {
+      return x->operation == Operation::match && x->name == layout.index->name &&
+             is_fixed(x->operand(0));
+    });
+    if (term) match = term->operands[0];
+  }
+  if (layout.where) {
+    const Nodes own_terms = conjuncts_of(layout.where);
+    const auto take_same = [&](const NodePtr& own) {
+      return take_term([&](const NodePtr& x) { return same_tree(*x, *own); }) != nullptr;
+    };
+    needs_proof_ =
+        own_terms.size() > limits::key_parts || !std::ranges::all_of(own_terms, take_same);
+  }
+  filter = conjunction_of(std::move(left));
+  covers = layout.index != nullptr &&
+           std::ranges::includes(layout.columns, columns_needed(request, filter));
+  read = read_options(relation, request, filter);
+}
+
+std::optional<Key> Route::prefix_values(const engine::Inputs& inputs) const {
+  Key key;
+  key.reserve(prefix.size());
+  Value scratch;
+  for (std::size_t i = 0; i < prefix.size(); ++i) {
+    auto value = exactly(engine::evaluate(*prefix[i], inputs, scratch), layout->parts[i]->type);
+    if (!value) return std::nullopt;
+    key.push_back(std::move(*value));
+  }
+  return key;
+}
+
+std::vector<Range> Route::ranges(Key key, const engine::Inputs& inputs) const {
+  if (!may_narrow_) {
+    std::vector<Range> one(1);
+    one[0].prefix = std::move(key);
+    return one;
+  }
+  // After the key's parts come the columns that its computed parts come from.
+  Nodes parts = layout->parts;
+  std::map<std::size_t, std::size_t> sources;
+  for (std::size_t part = key.size(); part < layout->parts.size(); ++part) {
+    if (NodePtr column = sole_column(parts[part])) {
+      sources[part] = parts.size();
+      parts.push_back(std::move(column));
+    }
+  }
+  std::vector<Boxes> required = {any_row()};
+  for (std::size_t part = 0; part < key.size(); ++part) {
+    required[0][0][part] = {Interval::point(key[part])};
+  }
+  required.push_back(boxes_where(*condition_, parts, inputs));
+  Boxes boxes = all_of(std::move(required));
+  for (Box& box : boxes) {
+    for (const auto& [part, source] : sources) {
+      if (box.contains(part) || !box.contains(source)) continue;
+      if (auto image = image_of(*parts[part], *parts[source], box[source])) box[part] = *image;
+    }
+  }
+  return ranges_of(std::move(boxes), layout->parts.size());
+}
+
+std::optional<Leg> Route::leg(const engine::Inputs& inputs) const {
+  if (layout->is_search() && !match) return std::nullopt;
+  if (needs_proof_ && (!condition_ || !implies(*condition_, layout->where, inputs))) {
+    return std::nullopt;
+  }
+  Leg leg{.layout = layout, .narrowness = SIZE_MAX};
+  if (auto key = prefix_values(inputs)) leg.scan.ranges = ranges(std::move(*key), inputs);
+  leg.is_empty = leg.scan.ranges.empty();
+  for (const Range& range : leg.scan.ranges) {
+    const std::size_t bounds = (range.min ? 1 : 0) + (range.max ? 1 : 0);
+    leg.narrowness = std::min(leg.narrowness, 3 * (range.prefix.size() - hidden_parts_) + bounds);
+  }
+  if (leg.narrowness == 0 && hidden_parts_ == 0) leg.scan.ranges.clear();
+  if (match && !leg.is_empty) {
+    const Value terms = engine::evaluate(*match, inputs);
+    if (!terms.is_null()) leg.scan.match = terms.as<std::string>();
+    leg.is_empty = engine::search_terms(leg.scan.match).empty();
+    leg.narrowness += 3;
+  }
+  if (layout->index != nullptr) leg.scan.index = layout->index->name;
+  return leg;
+}
+
+}  // namespace regiondb::query

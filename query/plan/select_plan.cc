@@ -1,0 +1,242 @@
+#include "query/plan/select_plan.h"
+
+#include <algorithm>
+
+#include "engine/expression/sql_text.h"
+#include "engine/names.h"
+#include "regiondb/limits.h"
+
+namespace regiondb::query {
+namespace {
+
+bool has_aggregate(const NodePtr& node) {
+  return engine::is_aggregate(node->operation) ||
+         std::ranges::any_of(node->operands, has_aggregate);
+}
+
+void check_list_length(std::size_t length, Place place, std::string_view what) {
+  if (length > limits::columns) {
+    engine::fail_at(place, ErrorCode::limit_exceeded, "a query has more than {} {}",
+                    limits::columns, what);
+  }
+}
+
+/// Rebinds expressions to the rows that a grouping makes, and gives it the aggregates in them.
+class Regrouper {
+ public:
+  explicit Regrouper(Grouping& grouping) : grouping_(grouping) {}
+
+  NodePtr rebind(const NodePtr& node) {
+    const auto is_node = [&](const NodePtr& other) { return same_tree(*other, *node); };
+    const auto key = std::ranges::find_if(grouping_.keys, is_node, &SortKey::expression);
+    if (key != grouping_.keys.end()) return result(key - grouping_.keys.begin(), *node);
+    if (engine::is_aggregate(node->operation)) {
+      Nodes& aggregates = grouping_.aggregates;
+      const std::size_t number = std::ranges::find_if(aggregates, is_node) - aggregates.begin();
+      if (number == aggregates.size()) aggregates.push_back(node);
+      check_list_length(aggregates.size(), node->place, "aggregates");
+      return result(grouping_.keys.size() + number, *node);
+    }
+    if (node->operation == Operation::column) {
+      engine::fail_at(node->place, ErrorCode::invalid_argument, "{} must be {}", node->name,
+                      grouping_.is_distinct ? "selected, to order DISTINCT rows by it"
+                                            : "in GROUP BY or inside an aggregate");
+    }
+    Node copy = *node;
+    for (NodePtr& operand : copy.operands) operand = rebind(operand);
+    return std::make_shared<const Node>(std::move(copy));
+  }
+
+ private:
+  /// Named after what it holds, for EXPLAIN and for messages.
+  static NodePtr result(std::size_t position, const Node& node) {
+    const std::string name = node.operation == Operation::column ? node.name : engine::to_sql(node);
+    return engine::bound_column(position, {.name = name, .type = node.type}, node.place);
+  }
+
+  Grouping& grouping_;
+};
+
+class SelectPlanner {
+ public:
+  SelectPlanner(const Select& select, Planning& planning)
+      : select_(select),
+        relation_(select.from.table.text.empty() ? nullptr : planning.open(select.from.table)),
+        binder_(planning, relation_.get(), select.from.alias) {}
+
+  std::shared_ptr<SelectPlan> plan() {
+    binder_.aggregates_allowed = true;
+    bind_items();
+    binder_.aggregates_allowed = false;
+    Nodes terms = binder_.bind_where(select_.from.where);
+    binder_.aggregates_allowed = true;
+    binder_.aliases = items_;
+    for (SortKey key : select_.order_by) {
+      key.expression = bind_key(key.expression, "ORDER BY", true);
+      plan_.order.push_back(key);
+      check_list_length(plan_.order.size(), key.expression->place, "keys in ORDER BY");
+    }
+    group_rows();
+    if (select_.distinct) add_grouping(plan_.outputs, nullptr, true);
+    plan_.limit = binder_.bind_count(select_.limit, "LIMIT");
+    plan_.offset = binder_.bind_count(select_.offset, "OFFSET");
+    if (relation_) {
+      plan_reads(std::move(terms));
+    } else {
+      plan_.condition = conjunction_of(std::move(terms));
+    }
+    return std::make_shared<SelectPlan>(std::move(plan_));
+  }
+
+ private:
+  void bind_items() {
+    std::vector<Column> columns;
+    const auto add = [&](SelectItem item) {
+      const Node& node = *item.expression;
+      Column column{.name = item.name.text, .type = node.type};
+      if (node.operation == Operation::column) {
+        column = relation_->spec().columns[node.slot];
+        if (item.aliased) column.name = item.name.text;
+      }
+      columns.push_back(std::move(column));
+      check_list_length(columns.size(), item.name.place, "columns");
+      plan_.outputs.push_back(item.expression);
+      items_.push_back(std::move(item));
+    };
+    for (const SelectItem& item : select_.items) {
+      if (item.expression) {
+        add({binder_.bind(item.expression), item.name, item.aliased});
+        continue;
+      }
+      if (!relation_ || (!item.name.text.empty() && !binder_.is_table(item.name.text))) {
+        engine::fail_at(item.name.place, ErrorCode::not_found, "* names no table of the query");
+      }
+      for (std::size_t i = 0; i < relation_->visible().size(); ++i) {
+        const std::size_t position = relation_->position_of_visible(i);
+        add({engine::bound_column(position, relation_->visible()[i], item.name.place), item.name});
+      }
+    }
+    plan_.columns = std::make_shared<const std::vector<Column>>(std::move(columns));
+  }
+
+  /// A key may be an item's position or alias.
+  NodePtr bind_key(const NodePtr& key, std::string_view clause, bool alias_first) {
+    if (key->operation == Operation::constant && key->value.is<std::int64_t>()) {
+      const std::int64_t position = key->value.as<std::int64_t>();
+      if (position < 1 || position > std::ssize(items_)) {
+        engine::fail_at(key->place, ErrorCode::invalid_argument,
+                        "{} {} is not among the query's columns, 1 to {}", clause, position,
+                        items_.size());
+      }
+      return items_[position - 1].expression;
+    }
+    if (alias_first && key->operation == Operation::column && key->value.is_null()) {
+      for (const SelectItem& item : items_) {
+        if (item.aliased && engine::same_name(item.name.text, key->name)) return item.expression;
+      }
+    }
+    return binder_.bind(key);
+  }
+
+  void group_rows() {
+    Nodes keys;
+    for (const NodePtr& key : select_.group_by) {
+      if (has_aggregate(keys.emplace_back(bind_key(key, "GROUP BY", false)))) {
+        engine::fail_at(key->place, ErrorCode::invalid_argument,
+                        "GROUP BY cannot use an aggregate");
+      }
+      check_list_length(keys.size(), key->place, "keys in GROUP BY");
+    }
+    const NodePtr having =
+        select_.having ? binder_.bind_condition(select_.having, "HAVING") : nullptr;
+    if (!keys.empty() || having || std::ranges::any_of(plan_.outputs, has_aggregate) ||
+        std::ranges::any_of(plan_.order, has_aggregate, &SortKey::expression)) {
+      add_grouping(keys, having, false);
+    }
+  }
+
+  void add_grouping(const Nodes& keys, const NodePtr& having, bool is_distinct) {
+    Grouping grouping{.is_distinct = is_distinct};
+    const auto is_among = [](const NodePtr& node, const auto& list, auto projection) {
+      return std::ranges::any_of(
+          list, [&](const NodePtr& other) { return same_tree(*other, *node); }, projection);
+    };
+    // Groups come out in the order of their keys, which can then be the query's.
+    const auto is_key = [&](const SortKey& key) {
+      return is_among(key.expression, keys, std::identity());
+    };
+    if ((is_distinct || !select_.distinct) && std::ranges::all_of(plan_.order, is_key)) {
+      grouping.keys = std::exchange(plan_.order, {});
+    }
+    for (const NodePtr& key : keys) {
+      if (!is_among(key, grouping.keys, &SortKey::expression)) grouping.keys.push_back({key});
+    }
+    Regrouper regrouper(grouping);
+    for (NodePtr& output : plan_.outputs) output = regrouper.rebind(output);
+    for (SortKey& key : plan_.order) key.expression = regrouper.rebind(key.expression);
+    if (having) grouping.having = regrouper.rebind(having);
+    grouping.columns = std::make_shared<const std::vector<Column>>(grouping.keys.size() +
+                                                                   grouping.aggregates.size());
+    plan_.groupings.push_back(std::move(grouping));
+  }
+
+  void plan_reads(Nodes terms) {
+    const Grouping* grouping = plan_.groupings.empty() ? nullptr : plan_.groupings.data();
+    Request request{.terms = std::move(terms),
+                    .order = grouping != nullptr ? grouping->keys : plan_.order,
+                    .order_shows = grouping == nullptr};
+    Node used{.operation = Operation::row,
+              .operands = grouping != nullptr ? grouping->aggregates : plan_.outputs};
+    for (const SortKey& key : request.order) used.operands.push_back(key.expression);
+    request.columns = engine::columns_read(used);
+    if (grouping != nullptr && grouping->keys.empty()) plan_extremes(grouping->aggregates, request);
+    plan_.access = plan_access(relation_, std::move(request), select_.from.hints, binder_);
+    plan_.is_whole_row = grouping == nullptr && !relation_->tenant && select_.items.size() == 1 &&
+                         !select_.items[0].expression;
+  }
+
+  void plan_extremes(const Nodes& aggregates, const Request& all_rows) {
+    constexpr std::size_t most_extremes = 8;
+    if (aggregates.size() > most_extremes) return;
+    for (const NodePtr& aggregate : aggregates) {
+      const bool is_min = aggregate->operation == Operation::min;
+      if (!is_min && aggregate->operation != Operation::max) return plan_.extremes.clear();
+      const NodePtr& operand = aggregate->operands[0];
+      Request request = all_rows;
+      request.order = {{operand, is_min ? Direction::ascending : Direction::descending}};
+      if (!relation_->never_null(*operand)) {
+        const NodePtr is_null =
+            engine::typed({.operation = Operation::is_null, .operands = {operand}});
+        request.terms.push_back(
+            engine::typed({.operation = Operation::negation, .operands = {is_null}}));
+      }
+      plan_.extremes.push_back(plan_access(relation_, request, select_.from.hints, binder_));
+      if (!plan_.extremes.back()->can_order()) return plan_.extremes.clear();
+    }
+  }
+
+  const Select& select_;
+  std::shared_ptr<const Relation> relation_;
+  StatementBinder binder_;
+  /// Bound, and with `*` spelled out.
+  std::vector<SelectItem> items_;
+  SelectPlan plan_;
+};
+
+}  // namespace
+
+std::shared_ptr<SelectPlan> plan_select(const Select& select, Planning& planning) {
+  return SelectPlanner(select, planning).plan();
+}
+
+std::unique_ptr<Access> plan_access(std::shared_ptr<const Relation> relation, Request request,
+                                    const Hints& hints, const StatementBinder& binder) {
+  std::vector<std::string> hinted;
+  for (const auto& [table, names] : hints.indexes) {
+    if (binder.is_table(table)) hinted.insert(hinted.end(), names.begin(), names.end());
+  }
+  request.fill_cache = !hints.no_cache;
+  return std::make_unique<Access>(std::move(relation), std::move(request), !hints.no_index, hinted);
+}
+
+}  // namespace regiondb::query

@@ -1,0 +1,186 @@
+#include "query/plan/statement_binder.h"
+
+#include <algorithm>
+
+#include "engine/expression/typing.h"
+#include "engine/names.h"
+#include "engine/value/compare.h"
+#include "engine/value/convert.h"
+#include "query/execute/accumulator.h"
+#include "query/execute/select.h"
+
+namespace regiondb::query {
+namespace {
+
+/// Each row of a subquery, until there are `most`.
+std::vector<Key> rows_of_subquery(SelectPlan& plan, Context& context, std::size_t most) {
+  constexpr std::uint64_t least_budget_bytes = std::uint64_t{256} << 20;
+  const std::uint64_t budget = std::max(context.store().options().sort_bytes, least_budget_bytes);
+  std::uint64_t bytes = 0;
+  std::vector<Key> rows;
+  const auto source = open_select(plan, context);
+  while (rows.size() < most) {
+    const Row* row = source->next();
+    if (row == nullptr) break;
+    rows.emplace_back(row->values().begin(), row->values().end());
+    for (const Value& value : row->values()) bytes += sizeof(Value) + content_bytes(value);
+    if (bytes > budget) {
+      engine::fail(ErrorCode::limit_exceeded,
+                   "a subquery's result has more than {} bytes; raise sort_bytes", budget);
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+
+StatementBinder::StatementBinder(Planning& planning, const Relation* relation,
+                                 std::string_view alias)
+    : Binder(relation != nullptr ? relation->visible() : std::span<const Column>()),
+      planning_(planning),
+      relation_(relation),
+      alias_(alias) {}
+
+Nodes StatementBinder::bind_where(const NodePtr& where) {
+  Nodes terms;
+  if (where) terms = conjuncts_of(bind_condition(where, "WHERE"));
+  if (relation_ != nullptr && relation_->tenant)
+    terms.insert(terms.begin(), tenant_term(*relation_));
+  return terms;
+}
+
+NodePtr StatementBinder::bind_count(const NodePtr& count, std::string_view clause) {
+  if (!count) return nullptr;
+  NodePtr bound = StatementBinder(planning_).bind(count);
+  engine::require_kind(*bound, {Type::Kind::integer, Type::Kind::bigint}, clause, "an integer");
+  return bound;
+}
+
+std::optional<std::uint64_t> count_of(const NodePtr& count, const Context& context) {
+  if (!count) return std::nullopt;
+  const Value value = engine::evaluate(*count, context.inputs());
+  if (value.is_null() || value.as<std::int64_t>() < 0) {
+    engine::fail_at(count->place, ErrorCode::out_of_range, "{} is not a number of rows",
+                    value.to_string());
+  }
+  return value.as<std::int64_t>();
+}
+
+void StatementBinder::check_assignable(const Node& value, std::size_t position) const {
+  const Column& column = relation_->spec().columns[position];
+  const bool text_to_time = value.type.kind == Type::Kind::varchar && engine::is_time(column.type);
+  if (!text_to_time && !engine::comparable(value.type, column.type)) {
+    engine::fail_at(value.place, ErrorCode::type_mismatch, "column {} of table {} is {}, not {}",
+                    column.name, relation_->spec().name, column.type.to_sql(), value.type.to_sql());
+  }
+}
+
+bool StatementBinder::is_table(std::string_view name) const {
+  if (relation_ == nullptr) return false;
+  const std::string_view table = relation_->spec().name;
+  return engine::same_name(name, alias_) || engine::same_name(name, table) ||
+         engine::same_name(name, table.substr(table.find('.') + 1));
+}
+
+NodePtr StatementBinder::resolve(const NodePtr& node) {
+  switch (node->operation) {
+    case Operation::column:
+      return resolve_column(node);
+    case Operation::parameter:
+      return resolve_parameter(*node);
+    case Operation::match:
+      return resolve_match(*node);
+    case Operation::subquery:
+    case Operation::exists:
+    case Operation::in_subquery:
+      return engine::at(node->place, [&] { return resolve_subquery(*node); });
+    default:
+      return aggregates_allowed ? resolve_aggregate(*node) : Binder::resolve(node);
+  }
+}
+
+NodePtr StatementBinder::resolve_column(const NodePtr& node) {
+  auto visible = engine::guarded([&] { return Binder::resolve(node); });
+  if (!visible.ok() && node->value.is_null()) {
+    for (const SelectItem& item : aliases) {
+      if (item.aliased && engine::same_name(item.name.text, node->name)) return item.expression;
+    }
+  }
+  const std::size_t position = visible.value()->slot;
+  const std::size_t in_table = relation_->position_of_visible(position);
+  const Column& column = relation_->spec().columns[in_table];
+  if (!node->value.is_null()) {
+    const std::string_view qualifier = node->value.as<std::string>();
+    const std::size_t dot = qualifier.find('.');
+    const bool by_family = engine::same_name(qualifier.substr(dot + 1), column.family) &&
+                           (dot == std::string_view::npos || is_table(qualifier.substr(0, dot)));
+    if (!by_family && !is_table(qualifier)) {
+      engine::fail_at(node->place, ErrorCode::not_found,
+                      "no column named {}.{}; a query or subquery sees only its own table",
+                      qualifier, node->name);
+    }
+  }
+  return engine::bound_column(in_table, column, node->place);
+}
+
+NodePtr StatementBinder::resolve_parameter(const Node& node) {
+  if (planning_.parameter_types.empty()) {
+    return engine::bound_constant(planning_.context.parameters[node.slot], node.place);
+  }
+  Node parameter = node;
+  parameter.type = planning_.parameter_types[node.slot];
+  return std::make_shared<const Node>(std::move(parameter));
+}
+
+NodePtr StatementBinder::resolve_aggregate(const Node& node) {
+  Node aggregate = node;
+  StatementBinder inside(planning_, relation_, alias_);
+  for (NodePtr& operand : aggregate.operands) operand = inside.bind(operand);
+  aggregate.type = aggregate_type(aggregate);
+  return std::make_shared<const Node>(std::move(aggregate));
+}
+
+NodePtr StatementBinder::resolve_match(const Node& node) {
+  const Node& name = node.operand(0);
+  if (relation_ == nullptr || name.operation != Operation::column) {
+    engine::fail_at(name.place, ErrorCode::invalid_argument,
+                    "MATCH takes a table's search index by name, and then the terms");
+  }
+  const IndexSpec& index = relation_->index({name.name, name.place}).spec;
+  if (index.kind != IndexKind::search) {
+    engine::fail_at(name.place, ErrorCode::invalid_argument, "{} is not a search index",
+                    index.name);
+  }
+  Node match{.operation = Operation::match,
+             .operands = {bind(node.operands[1])},
+             .place = node.place,
+             .name = index.name};
+  for (const IndexKey& key : index.key) {
+    match.operands.push_back(Binder(relation_->spec().columns).bind(key.expression.node()));
+  }
+  return engine::typed(std::move(match));
+}
+
+NodePtr StatementBinder::resolve_subquery(const Node& node) {
+  const auto plan = plan_select(planning_.statement.subqueries[node.slot], planning_);
+  planning_.subqueries.push_back(plan);
+  Context& context = planning_.context;
+  if (node.operation == Operation::exists) {
+    return engine::bound_constant(!rows_of_subquery(*plan, context, 1).empty(), node.place);
+  }
+  std::vector<Type> types;
+  for (const Column& column : *plan->columns) types.push_back(column.type);
+  if (node.operation == Operation::in_subquery) {
+    const NodePtr sought = bind_comparand(node.operands[0]);
+    return engine::bound_in_set(sought, rows_of_subquery(*plan, context, SIZE_MAX), types);
+  }
+  const std::vector<Key> rows = rows_of_subquery(*plan, context, 2);
+  if (types.size() > 1 || rows.size() > 1) {
+    engine::fail(ErrorCode::invalid_argument, "a subquery used as a value has more than one {}",
+                 types.size() > 1 ? "column" : "row");
+  }
+  return std::make_shared<const Node>(
+      Node{.place = node.place, .value = rows.empty() ? Value() : rows[0][0], .type = types[0]});
+}
+
+}  // namespace regiondb::query

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/expression/bind.h"
+#include "query/plan/relation.h"
+
+namespace regiondb::query {
+
+struct SelectPlan;
+
+/// What the parts of one statement share while it is planned.
+struct Planning {
+  Context& context;
+  const ParsedStatement& statement;
+  /// Empty to bind the parameters' values as constants.
+  std::span<const Type> parameter_types{};
+
+  /// The plan is good for as long as these keep their schemas.
+  std::vector<std::shared_ptr<const Relation>> relations{};
+  /// These ran during planning and the plan holds their results, so it is good for one run only.
+  std::vector<std::shared_ptr<SelectPlan>> subqueries{};
+
+  std::shared_ptr<const Relation> open(const Name& table) {
+    return relations.emplace_back(std::make_shared<const Relation>(table, context));
+  }
+};
+
+/// Binds a statement's expressions to the rows of one table, or of none.
+class StatementBinder : public engine::Binder {
+ public:
+  explicit StatementBinder(Planning& planning, const Relation* relation = nullptr,
+                           std::string_view alias = {});
+
+  /// A condition's terms, which must all be true, led by the tenant's.
+  Nodes bind_where(const NodePtr& where);
+  /// For LIMIT and OFFSET. Null gives null.
+  NodePtr bind_count(const NodePtr& count, std::string_view clause);
+  /// Fails unless a write could convert the bound node's values to the column's type.
+  void check_assignable(const Node& value, std::size_t position) const;
+  /// Whether the table goes by that name here.
+  [[nodiscard]] bool is_table(std::string_view name) const;
+
+  bool aggregates_allowed = false;
+  /// Bound items, whose aliases stand for them where no column has the name.
+  std::span<const SelectItem> aliases;
+
+ private:
+  NodePtr resolve(const NodePtr& node) override;
+  NodePtr resolve_column(const NodePtr& node);
+  NodePtr resolve_parameter(const Node& node);
+  NodePtr resolve_aggregate(const Node& node);
+  NodePtr resolve_match(const Node& node);
+  NodePtr resolve_subquery(const Node& node);
+
+  Planning& planning_;
+  const Relation* relation_;
+  std::string alias_;
+};
+
+/// The value of a bound LIMIT or OFFSET, if there is one.
+std::optional<std::uint64_t> count_of(const NodePtr& count, const Context& context);
+
+}  // namespace regiondb::query

@@ -1,0 +1,108 @@
+#include "query/prepared.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "engine/expression/typing.h"
+#include "query/statements/explain.h"
+
+namespace regiondb::query {
+
+void Prepared::run(Execution& execution, const std::vector<Value>& parameters) {
+  if (parameters.size() != statement_.parameter_count) {
+    engine::fail(ErrorCode::invalid_argument,
+                 "parameters in the statement: {}, but values given: {}",
+                 statement_.parameter_count, parameters.size());
+  }
+  Context& context = execution.context;
+  context.parameters = parameters;
+  if (!note_types(parameters)) plan_.reset();
+  for (bool done = false; !done;) {
+    context.check_cancelled();
+    try {
+      run_once(execution);
+      done = true;
+    } catch (const Plan::Outdated&) {
+      plan_.reset();
+      context.release_snapshot();
+    }
+  }
+  if (execution.outcome.rows) {
+    context.parameters = execution.parameters = parameters;
+  } else {
+    context.release_snapshot();
+  }
+}
+
+void Prepared::run_once(Execution& execution) {
+  Context& context = execution.context;
+  if (const auto* definition = std::get_if<Definition>(&statement_.body)) {
+    Planning planning{context, statement_};
+    execution.outcome = run_definition(*definition, planning);
+  } else if (const auto* show = std::get_if<Show>(&statement_.body)) {
+    execution.outcome = run_show(*show, context);
+  } else if (statement_.explain != Explain::no) {
+    const auto started = std::chrono::steady_clock::now();
+    Planning planning{context, statement_};
+    const auto plan = make_plan(planning);
+    execution.outcome =
+        run_explain(*plan, planning, statement_.explain == Explain::analyze, started);
+  } else {
+    execution.plan = plan_ && schemas_are_current(context) ? plan_ : plan_and_keep(context);
+    execution.outcome = execution.plan->run(context);
+  }
+}
+
+/// NULL suits any type, and so leaves its parameter the one that it had.
+bool Prepared::note_types(std::span<const Value> parameters) {
+  parameter_types_.resize(parameters.size());
+  bool same = true;
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    if (parameters[i].is_null()) continue;
+    const Type type = engine::widened(engine::checked_type_of(parameters[i]));
+    same = std::exchange(parameter_types_[i], type) == type && same;
+  }
+  return same;
+}
+
+bool Prepared::schemas_are_current(Context& context) const {
+  const std::optional<Snapshot> latest;
+  const std::optional<Snapshot>& snapshot = plan_->needs_snapshot() ? context.snapshot() : latest;
+  return std::ranges::all_of(relations_, [&](const auto& relation) {
+    const auto schema = relation->table.schema(snapshot);
+    return schema.ok() && schema.value() == relation->schema;
+  });
+}
+
+std::shared_ptr<Plan> Prepared::make_plan(Planning& planning) const {
+  if (const auto* select = std::get_if<Select>(&statement_.body)) {
+    return plan_query(*select, planning);
+  }
+  if (const auto* insert = std::get_if<Insert>(&statement_.body)) {
+    return plan_insert(*insert, planning);
+  }
+  return plan_change(std::get<Change>(statement_.body), planning);
+}
+
+std::shared_ptr<Plan> Prepared::plan_and_keep(Context& context) {
+  plan_.reset();
+  // So many parameters are a list, which is searched faster as a set of constants.
+  constexpr std::size_t many_parameters = 64;
+  const auto* insert = std::get_if<Insert>(&statement_.body);
+  const bool has_list =
+      parameter_types_.size() > many_parameters && (insert == nullptr || insert->select);
+  if (!has_list && statement_.subqueries.empty()) {
+    Planning planning{context, statement_, parameter_types_};
+    auto plan = engine::guarded([&] { return make_plan(planning); });
+    // It may have failed only for the type that a parameter had before it was NULL.
+    if (plan.ok() || std::ranges::none_of(context.parameters, &Value::is_null)) {
+      relations_ = std::move(planning.relations);
+      return plan_ = std::move(plan).value();
+    }
+    parameter_types_.clear();
+  }
+  Planning for_this_run{context, statement_};
+  return make_plan(for_this_run);
+}
+
+}  // namespace regiondb::query

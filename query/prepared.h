@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "query/execution.h"
+
+namespace regiondb::query {
+
+/// A parsed statement and its latest plan, which is used again for as long as its tables keep their
+/// schemas and its parameters their types.
+class Prepared {
+ public:
+  Prepared(std::shared_ptr<SessionState> session, std::string_view sql)
+      : session_(std::move(session)), statement_(parse(sql)) {}
+
+  [[nodiscard]] const std::shared_ptr<SessionState>& session() const { return session_; }
+  void run(Execution& execution, const std::vector<Value>& parameters);
+
+ private:
+  void run_once(Execution& execution);
+  /// False if they differ from those that the plan was made for.
+  bool note_types(std::span<const Value> parameters);
+  [[nodiscard]] bool schemas_are_current(Context& context) const;
+  std::shared_ptr<Plan> make_plan(Planning& planning) const;
+  std::shared_ptr<Plan> plan_and_keep(Context& context);
+
+  std::shared_ptr<SessionState> session_;
+  ParsedStatement statement_;
+  std::shared_ptr<Plan> plan_;
+  std::vector<Type> parameter_types_;
+  std::vector<std::shared_ptr<const Relation>> relations_;
+};
+
+}  // namespace regiondb::query

@@ -1,0 +1,93 @@
+// UPDATE and DELETE find their rows at a snapshot. Under each row's lock they check the condition
+// again and compute from the row as it then is, so that no other writer's change is lost.
+
+#include "query/execute/read.h"
+#include "query/statements/explain.h"
+#include "query/statements/statement_batch.h"
+
+namespace regiondb::query {
+namespace {
+
+class ChangePlan : public Plan {
+ public:
+  ChangePlan(const Change& change, const std::shared_ptr<const Relation>& relation,
+             StatementBinder& binder)
+      : relation_(*relation),
+        assignments_(change.assignments, *relation, binder),
+        limit_(binder.bind_count(change.limit, "LIMIT")) {
+    Request request{.terms = binder.bind_where(change.rows.where), .columns = relation->key};
+    condition_ = conjunction_of(request.terms);
+    access_ = plan_access(relation, std::move(request), change.rows.hints, binder);
+  }
+
+  Outcome run(Context& context) override {
+    Run run{*this, context, StatementBatch(relation_, context)};
+    const auto limit = count_of(limit_, context);
+    Path path = access_->path(context, limit);
+    if (path.kind == Path::Kind::lookup) {
+      if (path.key && limit != 0) run.add(std::move(*path.key));
+    } else {
+      const Rows rows = read_rows(*access_, std::move(path), context);
+      for (std::uint64_t left = limit.value_or(UINT64_MAX); left > 0; --left) {
+        const Row* row = rows->next();
+        if (row == nullptr) break;
+        Key key;
+        key.reserve(relation_.key.size());
+        for (const std::size_t position : relation_.key) key.push_back(row->values()[position]);
+        run.add(std::move(key));
+      }
+    }
+    run.batch.write();
+    return {.changed = run.changed};
+  }
+
+  void explain(Context& context, Lines& lines) override {
+    const auto limit = count_of(limit_, context);
+    explain_path(*access_, access_->path(context, limit), lines);
+    if (limit) lines.push_back(fmt::format("LIMIT {}", *limit));
+    lines.push_back((assignments_.empty() ? "DELETE FROM " : "UPDATE ") + relation_.spec().name);
+  }
+
+  [[nodiscard]] bool needs_snapshot() const override { return !access_->is_lookup(); }
+
+ private:
+  struct Run {
+    const ChangePlan& plan;
+    const Context& context;
+    StatementBatch batch;
+    std::uint64_t changed = 0;
+
+    void add(Key key) {
+      std::size_t bytes = 0;
+      for (const Value& part : key) bytes += content_bytes(part);
+      batch.step(bytes).modify(plan.relation_.table, std::move(key),
+                               [this](Row& row, bool exists) { return edit(row, exists); });
+    }
+
+    Edit edit(Row& row, bool exists) {
+      batch.check_row(row);
+      if (!exists || !passes(plan.condition_.get(), row, context)) return Edit::keep;
+      ++changed;
+      if (plan.assignments_.empty()) return Edit::erase;
+      plan.assignments_.apply(row, context);
+      return Edit::write;
+    }
+  };
+
+  /// Held by `access_`.
+  const Relation& relation_;
+  Assignments assignments_;
+  NodePtr limit_;
+  NodePtr condition_;
+  std::unique_ptr<Access> access_;
+};
+
+}  // namespace
+
+std::shared_ptr<Plan> plan_change(const Change& change, Planning& planning) {
+  const auto relation = planning.open(change.rows.table);
+  StatementBinder binder(planning, relation.get(), change.rows.alias);
+  return std::make_shared<ChangePlan>(change, relation, binder);
+}
+
+}  // namespace regiondb::query

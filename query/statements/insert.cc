@@ -1,0 +1,176 @@
+#include <algorithm>
+
+#include "engine/value/convert.h"
+#include "query/execute/select.h"
+#include "query/statements/explain.h"
+#include "query/statements/statement_batch.h"
+
+namespace regiondb::query {
+namespace {
+
+/// INSERT and UPSERT.
+class InsertPlan : public Plan {
+ public:
+  InsertPlan(const Insert& insert, std::shared_ptr<const Relation> relation,
+             StatementBinder& binder, Planning& planning)
+      : relation_(std::move(relation)),
+        on_duplicate_(insert.on_duplicate),
+        targets_(bind_targets(insert.columns, binder)),
+        assignments_(insert.assignments, *relation_, binder) {
+    const bool named = !targets_.empty();
+    for (std::size_t i = 0; !named && i < relation_->visible().size(); ++i) {
+      targets_.push_back(relation_->position_of_visible(i));
+    }
+    const auto check = [&](const Nodes& row) {
+      if (row.size() > targets_.size() || (named && row.size() < targets_.size())) {
+        engine::fail_at(row[std::min(targets_.size(), row.size() - 1)]->place,
+                        ErrorCode::invalid_argument, "values: {}, but columns: {}", row.size(),
+                        targets_.size());
+      }
+      for (std::size_t i = 0; i < row.size(); ++i) binder.check_assignable(*row[i], targets_[i]);
+    };
+    if (insert.select) {
+      select_ = plan_select(*insert.select, planning);
+      check(select_->outputs);
+    }
+    StatementBinder without_columns(planning);
+    rows_ = insert.rows;
+    for (Nodes& row : rows_) {
+      for (NodePtr& value : row) value = without_columns.bind(value);
+      check(row);
+    }
+  }
+
+  Outcome run(Context& context) override {
+    Run run{*this, context, StatementBatch(*relation_, context)};
+    for (const Nodes& row : rows_) {
+      run.add(row, [&](std::size_t i) { return engine::evaluate(*row[i], context.inputs()); });
+    }
+    if (select_) {
+      const Rows rows = open_select(*select_, context);
+      while (const Row* row = rows->next()) {
+        run.add(select_->outputs, [&](std::size_t i) { return row->values()[i]; });
+      }
+    }
+    try {
+      run.batch.write();
+    } catch (const Exception& exception) {
+      const ErrorCode code = exception.error().code;
+      if (code != ErrorCode::type_mismatch && code != ErrorCode::out_of_range) throw;
+      return engine::at(place_of_misfit(context), []() -> Outcome { throw; });
+    }
+    return {.changed = run.changed};
+  }
+
+  void explain(Context& context, Lines& lines) override {
+    if (select_) {
+      explain_select(*select_, context, lines);
+    } else {
+      lines.push_back(fmt::format("VALUES, rows: {}", rows_.size()));
+    }
+    lines.push_back(fmt::format("{} INTO {}",
+                                on_duplicate_ == Insert::OnDuplicate::merge ? "UPSERT" : "INSERT",
+                                relation_->spec().name));
+  }
+
+  [[nodiscard]] bool needs_snapshot() const override { return select_ != nullptr; }
+
+ private:
+  struct Run {
+    const InsertPlan& plan;
+    const Context& context;
+    StatementBatch batch;
+    std::uint64_t changed = 0;
+
+    template <typename ValueAt>
+    void add(const Nodes& sources, const ValueAt& value_at) {
+      const Relation& relation = *plan.relation_;
+      const std::vector<Column>& columns = relation.spec().columns;
+      Fields fields;
+      fields.reserve(sources.size() + 1);
+      std::size_t bytes = 0;
+      for (std::size_t i = 0; i < sources.size(); ++i) {
+        fields.push_back({columns[plan.targets_[i]].name, value_at(i)});
+        bytes += content_bytes(fields.back().value);
+      }
+      if (relation.tenant) fields.push_back({columns[relation.key[0]].name, *relation.tenant});
+      add_step(batch.step(bytes), std::move(fields));
+    }
+
+    void add_step(Batch& steps, Fields fields) {
+      const Table& table = plan.relation_->table;
+      if (plan.on_duplicate_ == Insert::OnDuplicate::refuse) {
+        steps.insert(table, std::move(fields));
+        ++changed;
+      } else if (plan.on_duplicate_ == Insert::OnDuplicate::merge) {
+        steps.upsert(table, std::move(fields));
+        ++changed;
+      } else {
+        Key key = plan.take_key(fields);
+        steps.modify(table, std::move(key),
+                     [this, others = std::move(fields)](Row& row, bool exists) {
+                       return edit(row, exists, others);
+                     });
+      }
+    }
+
+    Edit edit(Row& row, bool exists, const Fields& fields) {
+      batch.check_row(row);
+      if (exists && plan.assignments_.empty()) return Edit::keep;
+      if (exists) {
+        plan.assignments_.apply(row, context);
+      } else {
+        for (const Field& field : fields) row[field.column] = field.value;
+      }
+      ++changed;
+      return Edit::write;
+    }
+  };
+
+  /// Moves the key's values out of `fields`.
+  Key take_key(Fields& fields) const {
+    Key key;
+    for (const std::size_t position : relation_->key) {
+      const Column& column = relation_->spec().columns[position];
+      const auto field = std::ranges::find(fields, column.name, &Field::column);
+      key.push_back(field != fields.end() ? std::move(field->value) : column.default_value);
+      if (field != fields.end()) fields.erase(field);
+      if (key.back().is_null()) {
+        engine::fail(ErrorCode::constraint, "key column {} of table {} needs a value", column.name,
+                     relation_->spec().name);
+      }
+      engine::assign_as(key.back(), column.type);
+    }
+    return key;
+  }
+
+  /// Of the first of the VALUES that its column cannot hold.
+  [[nodiscard]] Place place_of_misfit(const Context& context) const {
+    for (const Nodes& row : rows_) {
+      for (std::size_t i = 0; i < row.size(); ++i) {
+        Value value = engine::evaluate(*row[i], context.inputs());
+        const Type type = relation_->spec().columns[targets_[i]].type;
+        if (!engine::guarded([&] { engine::assign_as(value, type); }).ok()) return row[i]->place;
+      }
+    }
+    return {};
+  }
+
+  std::shared_ptr<const Relation> relation_;
+  Insert::OnDuplicate on_duplicate_;
+  /// The position of the column that each value goes to.
+  std::vector<std::size_t> targets_;
+  Assignments assignments_;
+  std::vector<Nodes> rows_;
+  std::shared_ptr<SelectPlan> select_;
+};
+
+}  // namespace
+
+std::shared_ptr<Plan> plan_insert(const Insert& insert, Planning& planning) {
+  const auto relation = planning.open(insert.table);
+  StatementBinder binder(planning, relation.get());
+  return std::make_shared<InsertPlan>(insert, relation, binder, planning);
+}
+
+}  // namespace regiondb::query

@@ -1,0 +1,61 @@
+#include "query/execute/select.h"
+#include "query/statements/explain.h"
+#include "query/statements/statements.h"
+
+namespace regiondb::query {
+namespace {
+
+class CappedRows : public RowSource {
+ public:
+  CappedRows(Rows input, std::uint64_t most) : input_(std::move(input)), most_(most) {}
+
+  const Row* next() override {
+    const Row* row = input_->next();
+    if (row != nullptr && ++given_ > most_) {
+      engine::fail(ErrorCode::limit_exceeded,
+                   "the result has more rows than max_result_rows, {}; add a LIMIT", most_);
+    }
+    return row;
+  }
+
+ private:
+  Rows input_;
+  std::uint64_t most_;
+  std::uint64_t given_ = 0;
+};
+
+class QueryPlan : public Plan {
+ public:
+  explicit QueryPlan(std::shared_ptr<SelectPlan> select) : select_(std::move(select)) {}
+
+  Outcome run(Context& context) override {
+    const std::uint64_t most = context.store().options().max_result_rows;
+    if (most == 0) return {select_->columns, open_select(*select_, context)};
+    if (const auto limit = count_of(select_->limit, context); limit > most) {
+      engine::fail_at(select_->limit->place, ErrorCode::limit_exceeded,
+                      "LIMIT {} is above max_result_rows, {}", *limit, most);
+    }
+    return {select_->columns, std::make_unique<CappedRows>(open_select(*select_, context), most)};
+  }
+
+  void explain(Context& context, Lines& lines) override {
+    explain_select(*select_, context, lines);
+  }
+  [[nodiscard]] bool needs_snapshot() const override { return true; }
+
+ private:
+  std::shared_ptr<SelectPlan> select_;
+};
+
+}  // namespace
+
+std::shared_ptr<Plan> plan_query(const Select& select, Planning& planning) {
+  return std::make_shared<QueryPlan>(plan_select(select, planning));
+}
+
+Outcome listed_outcome(std::vector<Column> columns, std::vector<Key> rows) {
+  const auto shared = std::make_shared<const std::vector<Column>>(std::move(columns));
+  return {shared, listed_rows(shared, std::move(rows))};
+}
+
+}  // namespace regiondb::query

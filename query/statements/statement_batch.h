@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "query/statements/statements.h"
+
+namespace regiondb::query {
+
+/// The `column = value` list of an UPDATE or of ON DUPLICATE KEY UPDATE.
+class Assignments {
+ public:
+  Assignments(std::span<const Assignment> assignments, const Relation& relation,
+              StatementBinder& binder);
+
+  [[nodiscard]] bool empty() const { return assignments_.empty(); }
+  /// Each value is computed from the row as it was before any of them.
+  void apply(Row& row, const Context& context) const;
+
+ private:
+  std::vector<Assignment> assignments_;
+};
+
+/// The positions of the columns that a write names, none of them twice.
+std::vector<std::size_t> bind_targets(const Nodes& columns, StatementBinder& binder);
+
+/// The one Batch of a statement.
+class StatementBatch {
+ public:
+  StatementBatch(const Relation& relation, const Context& context)
+      : relation_(relation), context_(context) {}
+
+  /// To add one row's step to. Fails once the steps' values alone are more than a batch may write,
+  /// so that a statement cannot gather rows without bound before the store refuses it.
+  Batch& step(std::size_t value_bytes);
+  /// For a Modifier to call first: the columns may have changed since the statement was bound.
+  void check_row(const Row& row);
+  void write();
+
+ private:
+  const Relation& relation_;
+  const Context& context_;
+  Batch batch_;
+  std::uint64_t bytes_ = 0;
+  const Column* checked_columns_ = nullptr;
+  bool outdated_ = false;
+};
+
+}  // namespace regiondb::query

@@ -1,0 +1,51 @@
+#pragma once
+
+// How each kind of statement is run.
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "query/execute/row_source.h"
+#include "query/plan/select_plan.h"
+
+namespace regiondb::query {
+
+struct Outcome {
+  /// Both null unless the statement returns rows.
+  Columns columns{};
+  Rows rows{};
+  std::uint64_t changed = 0;
+  std::vector<std::string> notices{};
+};
+
+Outcome listed_outcome(std::vector<Column> columns, std::vector<Key> rows);
+
+using Lines = std::vector<std::string>;
+
+/// A query or write that is bound to its tables' schemas, and can be run many times.
+class Plan {
+ public:
+  /// Thrown by a write that met other columns than it was bound to, and so changed nothing.
+  struct Outdated {};
+
+  virtual ~Plan() = default;
+  /// The outcome's rows refer to the plan and to the context.
+  virtual Outcome run(Context& context) = 0;
+  virtual void explain(Context& context, Lines& lines) = 0;
+  /// False if it reads rows only under their locks, if at all.
+  [[nodiscard]] virtual bool needs_snapshot() const = 0;
+};
+
+std::shared_ptr<Plan> plan_query(const Select& select, Planning& planning);
+std::shared_ptr<Plan> plan_insert(const Insert& insert, Planning& planning);
+std::shared_ptr<Plan> plan_change(const Change& change, Planning& planning);
+
+Outcome run_definition(const Definition& definition, Planning& planning);
+Outcome run_show(const Show& show, Context& context);
+
+/// Fails if the session is a tenant's. `what` ends "a tenant cannot".
+void refuse_to_tenant(const Context& context, std::string_view what);
+
+}  // namespace regiondb::query

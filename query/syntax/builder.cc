@@ -1,0 +1,268 @@
+#include "query/syntax/builder.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "engine/names.h"
+#include "engine/value/arithmetic.h"
+#include "engine/value/convert.h"
+#include "engine/value/decimal.h"
+#include "engine/value/text.h"
+#include "generated/grammar.h"
+#include "query/syntax/scanner.h"
+#include "regiondb/limits.h"
+
+namespace regiondb::query {
+namespace {
+
+constexpr Type plain_decimal = Type::decimal(engine::max_decimal_digits, 10);
+
+constexpr auto named_types = std::to_array<std::pair<std::string_view, Type>>({
+    {"VARCHAR", Type::varchar()},
+    {"CHAR", Type::varchar()},
+    {"TEXT", Type::varchar()},
+    {"VARBINARY", Type::varbinary()},
+    {"BINARY", Type::varbinary()},
+    {"BOOLEAN", Type::boolean()},
+    {"INTEGER", Type::integer()},
+    {"INT", Type::integer()},
+    {"TINYINT", Type::integer()},
+    {"SMALLINT", Type::integer()},
+    {"BIGINT", Type::bigint()},
+    {"DOUBLE", Type::float64()},
+    {"FLOAT", Type::float64()},
+    {"REAL", Type::float64()},
+    {"DECIMAL", plain_decimal},
+    {"NUMERIC", plain_decimal},
+    {"DATE", Type::date()},
+    {"TIMESTAMP", Type::timestamp()},
+});
+
+NodePtr checked(NodePtr node) {
+  engine::check_valid(*node);
+  return node;
+}
+
+template <typename Size>
+Size size_in(const Span& span, Size least) {
+  Size size = 0;
+  const char* const end = span.text.data() + span.text.size();
+  const auto [stop, error] = std::from_chars(span.text.data(), end, size);
+  if (error != std::errc() || stop != end || size < least) {
+    engine::fail_at(span.place, ErrorCode::invalid_argument, "a type cannot have the size {}",
+                    span.text);
+  }
+  return size;
+}
+
+std::uint32_t depth_of(const Select& select) {
+  Nodes all = {select.from.where, select.having, select.limit, select.offset};
+  all.insert(all.end(), select.group_by.begin(), select.group_by.end());
+  for (const SelectItem& item : select.items) all.push_back(item.expression);
+  for (const SortKey& key : select.order_by) all.push_back(key.expression);
+  std::uint32_t depth = 1;
+  for (const NodePtr& node : all) depth = std::max(depth, node ? node->depth : 0);
+  return depth;
+}
+
+/// The words and brackets of a hint, with `schema.table` as one word.
+std::vector<std::string> words_of_hint(const std::string& hint) {
+  std::vector<std::string> words;
+  for (std::string_view rest = hint; !rest.empty();) {
+    std::string_view text = rest;
+    const Lexeme lexeme = take_lexeme(rest);
+    text.remove_suffix(rest.size());
+    if (lexeme == Lexeme::blank || text == ",") continue;
+    if (words.empty() || (text != "." && !words.back().ends_with('.'))) words.emplace_back();
+    words.back() += lexeme == Lexeme::quoted_name ? unquoted(text) : text;
+  }
+  return words;
+}
+
+}  // namespace
+
+ParsedStatement parse(std::string_view sql) {
+  Builder builder(sql);
+  Grammar(builder).parse();
+  return std::move(builder.statement);
+}
+
+NodePtr Builder::parameter(const Span& span) {
+  return engine::make_node({.operation = Operation::parameter,
+                            .place = span.place,
+                            .slot = statement.parameter_count++});
+}
+
+NodePtr Builder::subquery(Operation operation, const Span& span, Select select, Nodes operands) {
+  const std::uint32_t depth = depth_of(select) + 1;
+  statement.subqueries.push_back(std::move(select));
+  return checked(
+      engine::make_node({.operation = operation,
+                         .operands = std::move(operands),
+                         .place = span.place,
+                         .slot = static_cast<std::uint32_t>(statement.subqueries.size() - 1),
+                         .depth = depth}));
+}
+
+void Builder::set_key(std::vector<SortKey> key, const Span& span) {
+  if (!table.key.empty()) {
+    engine::fail_at(span.place, ErrorCode::invalid_argument,
+                    "a table has one PRIMARY KEY; write one of several columns as "
+                    "PRIMARY KEY (a, b)");
+  }
+  table.key = std::move(key);
+}
+
+NodePtr node_at(const Span& span, Operation operation, Nodes operands, Type type) {
+  return checked(engine::make_node({.operation = operation,
+                                    .operands = std::move(operands),
+                                    .place = span.place,
+                                    .type = type}));
+}
+
+NodePtr negated_if(bool negated, NodePtr node) {
+  if (!negated) return node;
+  const Span span{.place = node->place};
+  return node_at(span, Operation::negation, {std::move(node)});
+}
+
+NodePtr minus_at(const Span& span, NodePtr operand) {
+  const Value& number = operand->value;
+  if (operand->operation != Operation::constant || !engine::holds_number(number)) {
+    return node_at(span, Operation::minus, {std::move(operand)});
+  }
+  if (number == Value(Decimal{-Int128{INT64_MIN}, 0})) return constant_at(span, INT64_MIN);
+  return constant_at(span, engine::at(span.place, [&] { return engine::negate(number); }));
+}
+
+NodePtr call_at(const Name& function, Nodes arguments, bool distinct) {
+  NodePtr call = checked(engine::make_call(function.text, std::move(arguments), function.place));
+  if (call->operands.empty()) {
+    engine::fail_at(function.place, ErrorCode::syntax, "COUNT needs * or an argument");
+  }
+  if (!distinct) return call;
+  if (!engine::is_aggregate(call->operation)) {
+    engine::fail_at(function.place, ErrorCode::syntax, "{} does not take DISTINCT", function.text);
+  }
+  Node node = *call;
+  node.distinct = true;
+  return std::make_shared<const Node>(std::move(node));
+}
+
+NodePtr call_on_star(const Name& function) {
+  if (!engine::same_name(function.text, "COUNT")) {
+    engine::fail_at(function.place, ErrorCode::syntax, "{} does not take *", function.text);
+  }
+  return node_at({.place = function.place}, Operation::count, {});
+}
+
+NodePtr constant_at(const Span& span, Value value) {
+  return engine::make_node({.place = span.place, .value = std::move(value)});
+}
+
+NodePtr column_at(Name name, std::string qualifier, Place place) {
+  const bool qualified = !qualifier.empty();
+  return engine::make_node({.operation = Operation::column,
+                            .place = qualified ? place : name.place,
+                            .value = qualified ? Value(std::move(qualifier)) : Value(),
+                            .name = std::move(name.text)});
+}
+
+std::string unquoted(std::string_view text) {
+  const char quote = text.front();
+  if (quote != '\'' && quote != '"') return std::string(text);
+  std::string contents;
+  text.remove_prefix(1);
+  while (!text.empty()) {
+    const std::size_t end = text.find(quote);
+    const bool doubled = end + 1 < text.size();
+    contents += text.substr(0, doubled ? end + 1 : end);
+    text.remove_prefix(doubled ? end + 2 : end + 1);
+  }
+  return contents;
+}
+
+Name name_at(const Span& span) {
+  Name name{unquoted(span.text), span.place};
+  if (name.text.empty()) engine::fail_at(span.place, ErrorCode::syntax, "a name cannot be empty");
+  if (name.text.size() > limits::name_bytes) {
+    engine::fail_at(span.place, ErrorCode::limit_exceeded, "a name has more than {} bytes",
+                    limits::name_bytes);
+  }
+  return name;
+}
+
+Value number_literal(const Span& span) {
+  const std::string_view text = span.text;
+  if (text.find_first_of("eE") == std::string_view::npos) {
+    const std::size_t point = text.find('.');
+    const std::size_t scale = point == std::string_view::npos ? 0 : text.size() - point - 1;
+    const auto digits = scale <= engine::max_decimal_digits
+                            ? engine::Numeral::read(text)->scaled(static_cast<int>(scale))
+                            : std::nullopt;
+    if (digits && point == std::string_view::npos && *digits <= INT64_MAX) {
+      return static_cast<std::int64_t>(*digits);
+    }
+    if (digits) return Decimal{*digits, static_cast<std::uint8_t>(scale)};
+  }
+  return engine::at(span.place, [&] { return Value::parse(text, Type::float64()).value(); });
+}
+
+Value bytes_literal(const Span& span) {
+  return engine::at(span.place,
+                    [&] { return Bytes{engine::from_hex(unquoted(span.text.substr(1)))}; });
+}
+
+Value typed_literal(const Span& text, Type type) {
+  return engine::at(text.place, [&] { return Value::parse(unquoted(text.text), type).value(); });
+}
+
+/// As in Phoenix, what is not understood is passed over.
+Hints hints_in(const Span& comment) {
+  const auto words = words_of_hint(std::string(comment.text.substr(3, comment.text.size() - 5)));
+  Hints hints;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (engine::same_name(words[i], "NO_INDEX")) hints.no_index = true;
+    if (engine::same_name(words[i], "NO_CACHE")) hints.no_cache = true;
+    if (engine::same_name(words[i], "INDEX") && i + 2 < words.size() && words[i + 1] == "(") {
+      Hints::Indexes& hint = hints.indexes.emplace_back();
+      hint.table = words[i + 2];
+      for (i += 3; i < words.size() && words[i] != ")"; ++i) hint.names.push_back(words[i]);
+    }
+  }
+  return hints;
+}
+
+Type type_named(const Span& name, const std::vector<Span>& sizes) {
+  const auto* const found = std::ranges::find_if(
+      named_types, [&](const auto& named) { return engine::same_name(named.first, name.text); });
+  if (found == named_types.end()) {
+    const auto names = type_names();
+    engine::fail_at(
+        name.place, ErrorCode::unsupported, "the type {} is not supported{}", name.text,
+        engine::suggestion(name.text, std::vector<std::string>(names.begin(), names.end())));
+  }
+  Type type = found->second;
+  if (sizes.empty()) return type;
+  if (type.kind == Type::Kind::decimal) {
+    type.precision = size_in<std::uint8_t>(sizes[0], 1);
+    type.scale = sizes.size() > 1 ? size_in<std::uint8_t>(sizes[1], 0) : 0;
+  } else if (sizes.size() == 1 && (type == Type::varchar() || type == Type::varbinary())) {
+    type.length = size_in<std::uint32_t>(sizes[0], 1);
+  } else {
+    engine::fail_at(sizes.back().place, ErrorCode::invalid_argument, "{} takes no such size",
+                    found->first);
+  }
+  engine::at(name.place, [&] { engine::check_type(type); });
+  return type;
+}
+
+std::vector<std::string_view> type_names() {
+  std::vector<std::string_view> names;
+  names.reserve(named_types.size());
+  for (const auto& [name, type] : named_types) names.push_back(name);
+  return names;
+}
+
+}  // namespace regiondb::query
