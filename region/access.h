@@ -32,6 +32,7 @@ struct Access {
   }
 
   static Cursor cursor(std::unique_ptr<Reader> reader);
+  static FeedCursor feed_cursor(std::unique_ptr<FeedReader> reader);
   static Loader loader(std::unique_ptr<Load> load);
   static const std::vector<BatchStep>& steps_of(const Batch& batch) { return batch.steps_; }
 };

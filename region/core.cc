@@ -13,6 +13,7 @@ Core::Core(const std::filesystem::path& directory, StoreOptions store_options, H
       storage(directory, options, hooks.env),
       filter_budget{options.filter_bytes},
       catalog(storage),
+      feed(*this),
       background(*this) {
   recover();
   background.wake_all();
@@ -62,7 +63,10 @@ void Core::define(TableLocks& table, const std::function<void(TableState&)>& edi
 
 void Core::publish(const TableState* before, std::shared_ptr<TableState> after,
                    Storage::Batch& batch) {
-  background.reclaim(catalog.publish(before, std::move(after), batch));
+  const FeedRecord record = FeedRecord::of_difference(storage, before, after.get());
+  const auto write = [&] { background.reclaim(catalog.publish(before, std::move(after), batch)); };
+  if (record.empty()) return write();
+  feed.append(record, batch, write);
 }
 
 void Core::announce(const Event& event) const noexcept {

@@ -7,6 +7,7 @@
 
 #include "region/background/background.h"
 #include "region/catalog/catalog.h"
+#include "region/feed/feed.h"
 #include "region/hooks.h"
 #include "region/latency.h"
 #include "region/locks.h"
@@ -37,7 +38,7 @@ class Core {
   void alter(TableLocks& table, const std::function<void(TableState&, Storage::Batch&)>& edit);
   /// The same for a change that the user asked for, which is then as durable as a write.
   void define(TableLocks& table, const std::function<void(TableState&)>& edit);
-  /// `Catalog::publish`, and the background work that follows from it.
+  /// `Catalog::publish`, with the feed's record of it and the background work that follows from it.
   void publish(const TableState* before, std::shared_ptr<TableState> after, Storage::Batch& batch);
   void make_durable() {
     if (options.sync) storage.sync();
@@ -54,6 +55,7 @@ class Core {
   Storage storage;
   index::FilterBudget filter_budget;
   Catalog catalog;
+  Feed feed;
   Stripes row_locks;
   Stripes value_locks;
   Meters meters;

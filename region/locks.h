@@ -1,7 +1,7 @@
 #pragma once
 
-// Lock order: a table's turn, its throttle, gates by table id, row stripes, value stripes, and last
-// the catalog's mutex.
+// Lock order: a table's turn, its throttle, gates by table id, row stripes, value stripes, the
+// feed's mutex, and last the catalog's.
 
 #include <condition_variable>
 #include <cstdint>

@@ -57,6 +57,10 @@ struct Database {
   std::unique_ptr<rocksdb::DB> db;
   std::vector<std::unique_ptr<rocksdb::ColumnFamilyHandle>> handles;
 
+  /// A checkpoint lists the files first and the log later. With an ingestion in between, it would
+  /// hold a rewrite's switch without its entries.
+  Mutex ingestion_mutex;
+
   std::atomic<bool> log_failed;
   Mutex failure_mutex;
   std::string log_failure GUARDED_BY(failure_mutex);

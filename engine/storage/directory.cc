@@ -26,6 +26,13 @@ std::vector<std::string> files_in(rocksdb::Env& env, const std::filesystem::path
   return names;
 }
 
+void write_marker(const std::filesystem::path& directory, std::string_view name,
+                  rocksdb::Env& env) {
+  check(rocksdb::WriteStringToFile(&env, "This directory is a regiondb store.\n", directory / name,
+                                   /*should_sync=*/true));
+  sync_directory(directory, env);
+}
+
 [[noreturn]] void fail_to_open(const std::filesystem::path& path, std::error_code cause) {
   if (cause == std::errc::operation_would_block) {
     fail(ErrorCode::in_use,
@@ -79,17 +86,19 @@ Directory::Directory(std::filesystem::path path, bool may_create, rocksdb::Env& 
   begin_creation();
 }
 
+void Directory::mark_as_store(const std::filesystem::path& path, rocksdb::Env& env) {
+  write_marker(path, marker, env);
+}
+
 void Directory::begin_creation() {
-  check(rocksdb::WriteStringToFile(&env_, "This directory is a regiondb store.\n",
-                                   path_ / unfinished_marker, /*should_sync=*/true));
-  sync(path_);
-  sync(path_ / "..");
+  write_marker(path_, unfinished_marker, env_);
+  sync_directory(path_ / "..", env_);
 }
 
 void Directory::finish_opening() {
   if (is_new_) {
     check(env_.RenameFile(path_ / unfinished_marker, path_ / marker));
-    sync(path_);
+    sync_directory(path_, env_);
   }
   const std::filesystem::path folder = path_ / temporary_folder;
   check(env_.CreateDirIfMissing(folder));
@@ -100,9 +109,9 @@ std::string Directory::temporary_path(std::string_view extension) {
   return path_ / temporary_folder / fmt::format("{}.{}", ++temporary_files_, extension);
 }
 
-void Directory::sync(const std::filesystem::path& directory) {
+void sync_directory(const std::filesystem::path& directory, rocksdb::Env& env) {
   std::unique_ptr<rocksdb::Directory> opened;
-  check(env_.NewDirectory(directory, &opened));
+  check(env.NewDirectory(directory, &opened));
   check(opened->Fsync());
 }
 

@@ -12,6 +12,9 @@ class Env;
 
 namespace regiondb::engine {
 
+/// Makes the directory's list of files durable.
+void sync_directory(const std::filesystem::path& directory, rocksdb::Env& env);
+
 /// A store's directory, held against every other opener.
 ///
 /// A marker file tells a store from any other directory before RocksDB writes into it. The marker
@@ -20,6 +23,8 @@ namespace regiondb::engine {
 class Directory {
  public:
   Directory(std::filesystem::path path, bool may_create, rocksdb::Env& env);
+  /// For a directory that already holds a whole database.
+  static void mark_as_store(const std::filesystem::path& path, rocksdb::Env& env);
 
   /// The database is yet to be made.
   [[nodiscard]] bool is_new() const { return is_new_; }
@@ -41,7 +46,6 @@ class Directory {
   };
 
   void begin_creation();
-  void sync(const std::filesystem::path& directory);
 
   std::filesystem::path path_;
   rocksdb::Env& env_;

@@ -202,6 +202,7 @@ void Storage::ingest(std::span<SortedRun> runs) {
   }
   if (families.empty()) return;
 
+  const Lock no_checkpoint(database_->ingestion_mutex);
   // Ingested files are durable at once, and must not outlast the writes that they follow.
   sync();
   // While no snapshot exists, RocksDB gives the files sequence number 0, and then they would appear

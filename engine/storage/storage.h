@@ -117,6 +117,7 @@ class Storage final : public Scratch {
   static std::string version();
 
  private:
+  friend class Checkpoint;
   friend class Iterator;
   friend SortedRun;
   std::unique_ptr<Database> database_;

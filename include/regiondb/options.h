@@ -52,6 +52,9 @@ struct StoreOptions {
   std::uint64_t max_batch_bytes = std::uint64_t{256} << 20;
   /// The most rows that a query may return; 0 for no limit. More is an error, never a cut.
   std::uint64_t max_result_rows = 0;
+  /// A write that makes the feed larger than this, before compression, trims its oldest batches,
+  /// whether or not they have been read; 0 for no limit. The newest batch always stays.
+  std::uint64_t max_feed_bytes = std::uint64_t{1} << 30;
   /// Applied over regiondb's own settings, such as "compression=kZSTD;max_background_jobs=4".
   /// Settings that could lose or corrupt data are refused.
   std::string rocksdb{};

@@ -2,6 +2,7 @@
 
 // The whole API. Start with Store and Table, or with Session for SQL.
 
+#include "regiondb/feed.h"     // IWYU pragma: export
 #include "regiondb/limits.h"   // IWYU pragma: export
 #include "regiondb/session.h"  // IWYU pragma: export
 #include "regiondb/store.h"    // IWYU pragma: export

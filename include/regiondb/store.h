@@ -2,12 +2,14 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "regiondb/batch.h"
+#include "regiondb/feed.h"
 #include "regiondb/options.h"
 #include "regiondb/reports.h"
 #include "regiondb/result.h"
@@ -66,6 +68,30 @@ class Store {
   Result<void> wait_for_background_work(const JobOptions& options = {}) const;
   /// Also waits for region filters and for RocksDB's flushes and compactions, as before measuring.
   Result<void> settle(const JobOptions& options = {}) const;
+
+  // Backup, the feed and followers.
+
+  /// Makes a durable copy of the store at one moment, while all its work goes on, and returns the
+  /// copy's position. `destination` must not exist, and appears only once the copy is whole.
+  Result<FeedPosition> backup(const std::filesystem::path& destination) const;
+
+  /// Just after the last batch in the feed, now or at a snapshot. Makes that batch durable.
+  [[nodiscard]] Result<FeedPosition> feed_position(
+      const std::optional<Snapshot>& snapshot = {}) const;
+  /// The batches after a position; by default, all that are kept. Fails with `out_of_range` if some
+  /// have been trimmed or the position is yet to come, and with `refused` on another history.
+  [[nodiscard]] Result<FeedCursor> changes(const std::optional<FeedPosition>& after = {}) const;
+  /// Drops the batches up to a position. Those after it can still be read.
+  Result<void> trim_feed(const FeedPosition& position) const;
+
+  /// Repeats on a backup the next batch of the store that it came from, whole and together with its
+  /// position. False if it has that batch already. Either way the store is then a follower: its
+  /// tables with a feed refuse all other changes to their rows and columns. A failure changes
+  /// nothing: `precondition_failed` for a gap or for rows that differ from the leader's, and
+  /// `refused` for another history or a store that is no backup.
+  Result<bool> apply(const ChangeBatch& batch, const WriteOptions& options = {}) const;
+  /// Lets a follower or a backup go its own way, in a new history. Any other store stays as it is.
+  Result<void> promote() const;
 
  private:
   friend region::Access;

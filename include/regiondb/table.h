@@ -43,7 +43,7 @@ using Observer = std::function<Result<void>(const Row* before, const Row* after)
 /// A handle to a table. Copies are cheap, keep the store open, and may be used by many threads at
 /// once. Once the table is dropped, calls without an older snapshot fail with `not_found`.
 /// A call that fails changes nothing, except that a write that fails with `io` may yet be found,
-/// whole, when the store is reopened.
+/// whole, when the store is reopened, or on a table with a feed, at once.
 class Table {
  public:
   [[nodiscard]] const std::string& name() const;
@@ -122,6 +122,8 @@ class Table {
   /// Also drops the indexes whose key or condition uses the column, and returns their names.
   Result<std::vector<std::string>> drop_column(std::string_view column) const;
   Result<void> set_max_region_bytes(std::uint64_t bytes) const;
+  /// Rows already there do not enter the feed, so followers then need a new backup.
+  Result<void> set_change_feed(bool on) const;
 
   // Regions. Reads and writes go on meanwhile; a table's rewrites take turns.
 

@@ -161,6 +161,10 @@ Result<void> Table::set_max_region_bytes(std::uint64_t bytes) const {
   });
 }
 
+Result<void> Table::set_change_feed(bool on) const {
+  return define(*handle_, [&](TableState& table) { region::set_change_feed(table, on); });
+}
+
 Result<std::vector<RegionInfo>> Table::regions() const {
   return guarded([&] {
     const auto table = latest_state(*handle_);

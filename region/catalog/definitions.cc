@@ -113,6 +113,12 @@ void change_options(TableState& table, TableSpec spec) {
   lay_out(table, std::move(spec), table.layout->column_ids());
 }
 
+void set_change_feed(TableState& table, bool on) {
+  TableSpec spec = table.layout->spec();
+  spec.change_feed = on;
+  change_options(table, std::move(spec));
+}
+
 Index& add_index(TableState& table, std::uint64_t id, const IndexSpec& spec) {
   for (const Index& other : table.indexes) {
     if (!engine::same_name(other.layout->name(), spec.name)) continue;

@@ -22,6 +22,7 @@ void add_column(TableState& table, const Column& column);
 std::vector<std::string> drop_column(TableState& table, std::string_view column);
 /// For a spec that has the same columns and key.
 void change_options(TableState& table, TableSpec spec);
+void set_change_feed(TableState& table, bool on);
 
 /// It is BUILDING, with no entries yet.
 Index& add_index(TableState& table, std::uint64_t id, const IndexSpec& spec);

@@ -8,6 +8,7 @@
 //   table/ ID index/ ID              one of its indexes
 //   table/ ID region/ ID             one of its regions
 //   intent/ ID                       a table's unfinished rewrite
+//   feed                             see region/feed/stored_feed.h
 
 #include <cstdint>
 #include <map>

@@ -22,7 +22,10 @@ void WriteSet::add(const RowEdit& row) {
   if (!table.indexes.empty() || !table.observers.empty()) unpack(row);
   for (const Index& index : table.indexes) add_entries(placed, index);
   notify_observers(row);
-  check_batch_bytes(batch_.bytes(), core_.options.max_batch_bytes);
+  if (table.layout->spec().change_feed) {
+    feed_record_.add_row(table, row.primary_key(), row.before, row.after);
+  }
+  check_batch_bytes(batch_.bytes() + feed_record_.bytes().size(), core_.options.max_batch_bytes);
 }
 
 void WriteSet::unpack(const RowEdit& row) {
@@ -101,10 +104,20 @@ void WriteSet::commit(bool sync) {
     claims_.check(core_.storage);
   }
   core_.reach(Step::committing);
-  core_.storage.write(batch_, sync);
+  const std::optional<std::uint64_t> sequence = write_batch(sync);
   core_.reach(Step::committed);
   for (const auto& [capture, change] : captured_) capture->record(change);
   account_for_commit();
+  // Last, because the rows are there to be read even if this fails.
+  if (sequence && sync) core_.feed.make_durable(*sequence);
+}
+
+std::optional<std::uint64_t> WriteSet::write_batch(bool sync) {
+  if (!feed_record_.empty()) {
+    return core_.feed.append(feed_record_, batch_, [&] { core_.storage.write(batch_, false); });
+  }
+  core_.storage.write(batch_, sync);
+  return std::nullopt;
 }
 
 void WriteSet::account_for_commit() {

@@ -36,6 +36,8 @@ class WriteSet {
   void add_entries(const Placed& placed, const Index& index);
   void write_entry(const Placed& placed, const Index& index, const index::Entry& entry,
                    bool present);
+  /// Returns its number in the feed, if it has one. It is then not yet synced.
+  std::optional<std::uint64_t> write_batch(bool sync);
   void account_for_commit();
 
   Core& core_;
@@ -44,6 +46,7 @@ class WriteSet {
   std::vector<std::pair<Capture*, EntryChange>> captured_;
   std::vector<IndexWrites> index_writes_;
   UniqueClaims claims_;
+  FeedRecord feed_record_;
 
   const TableState* unpacked_table_ = nullptr;
   Row before_;

@@ -1,0 +1,87 @@
+#include "engine/storage/checkpoint.h"
+
+#include <rocksdb/utilities/checkpoint.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+
+#include "engine/failure.h"
+#include "engine/storage/database.h"
+
+namespace regiondb::engine {
+namespace {
+
+void check_backup_step(const std::filesystem::path& destination, std::error_code cause) {
+  if (cause) fail(ErrorCode::io, "cannot back up to {}: {}", destination.string(), cause.message());
+}
+
+/// Absolute, and without links or a trailing slash.
+std::filesystem::path resolved(const std::filesystem::path& path) {
+  std::error_code cause;
+  std::filesystem::path whole = std::filesystem::absolute(path, cause);
+  if (!cause) whole = std::filesystem::weakly_canonical(whole, cause);
+  check_backup_step(path, cause);
+  return whole.has_filename() ? whole : whole.parent_path();
+}
+
+std::filesystem::path free_destination(const std::filesystem::path& source,
+                                       const std::filesystem::path& given) {
+  std::filesystem::path destination = resolved(given);
+  std::error_code missing;
+  if (std::filesystem::exists(std::filesystem::symlink_status(destination, missing))) {
+    fail(ErrorCode::already_exists, "cannot back up to {}: it already exists", given.string());
+  }
+  if (const auto store = resolved(source);
+      std::ranges::mismatch(store, destination).in1 == store.end()) {
+    fail(ErrorCode::invalid_argument, "cannot back up to {}: it is inside the store",
+         given.string());
+  }
+  return destination;
+}
+
+}  // namespace
+
+Checkpoint::Staging::Staging(const std::filesystem::path& destination) {
+  std::error_code cause;
+  std::filesystem::create_directories(destination.parent_path(), cause);
+  check_backup_step(destination, cause);
+  std::string name = destination.parent_path() / "unfinished-backup-XXXXXX";
+  if (::mkdtemp(name.data()) == nullptr) {
+    check_backup_step(destination, {errno, std::generic_category()});
+  }
+  path = name;
+}
+
+Checkpoint::Staging::~Staging() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path, ignored);
+}
+
+Checkpoint::Checkpoint(Storage& storage, const std::filesystem::path& destination)
+    : destination_(free_destination(storage.database_->db->GetName(), destination)),
+      staging_(destination_) {
+  Database& database = *storage.database_;
+  rocksdb::Checkpoint* created = nullptr;
+  check(rocksdb::Checkpoint::Create(database.db.get(), &created));
+  const std::unique_ptr<rocksdb::Checkpoint> checkpoint(created);
+
+  storage.sync();
+  {
+    const Lock no_ingestion(database.ingestion_mutex);
+    check(checkpoint->CreateCheckpoint(path()));
+  }
+  // The copy has taken the writes since the first sync as well.
+  storage.sync();
+  Directory::mark_as_store(path(), *rocksdb::Env::Default());
+}
+
+void Checkpoint::finish() {
+  std::error_code cause;
+  std::filesystem::rename(path(), destination_, cause);
+  check_backup_step(destination_, cause);
+  sync_directory(destination_.parent_path(), *rocksdb::Env::Default());
+}
+
+}  // namespace regiondb::engine

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+
+#include "engine/storage/storage.h"
+
+namespace regiondb::engine {
+
+/// A copy of a storage at one moment, made while writes go on. It holds nothing that a power cut
+/// could take from the original. Until `finish` it lies under a temporary name beside its
+/// destination, and goes with this object.
+class Checkpoint {
+ public:
+  /// Fails if the destination exists.
+  Checkpoint(Storage& storage, const std::filesystem::path& destination);
+
+  /// Where it can be opened before `finish`.
+  [[nodiscard]] std::filesystem::path path() const { return staging_.path / "store"; }
+  void finish();
+
+ private:
+  struct Staging {
+    explicit Staging(const std::filesystem::path& destination);
+    Staging(const Staging&) = delete;
+    Staging& operator=(const Staging&) = delete;
+    ~Staging();
+
+    std::filesystem::path path;
+  };
+
+  std::filesystem::path destination_;
+  Staging staging_;
+};
+
+}  // namespace regiondb::engine

@@ -1,0 +1,74 @@
+#include <charconv>
+
+#include "region/access.h"
+#include "region/feed/apply.h"
+#include "region/feed/backup.h"
+#include "region/feed/feed_reader.h"
+
+namespace regiondb {
+
+std::string FeedPosition::to_string() const { return fmt::format("{:016x}-{}", history, sequence); }
+
+Result<FeedPosition> FeedPosition::parse(std::string_view text) {
+  FeedPosition position;
+  const char* const dash = std::from_chars(text.begin(), text.end(), position.history, 16).ptr;
+  if (dash != text.end()) std::from_chars(dash + 1, text.end(), position.sequence);
+  if (position.to_string() == text) return position;
+  return Error{
+      ErrorCode::invalid_argument,
+      fmt::format("'{:.60}' is not a position in a feed, such as 5f0c3a9e1b7d2468-42", text)};
+}
+
+FeedCursor region::Access::feed_cursor(std::unique_ptr<FeedReader> reader) {
+  return FeedCursor(std::move(reader));
+}
+
+FeedCursor::FeedCursor(std::unique_ptr<region::FeedReader> reader) : reader_(std::move(reader)) {}
+FeedCursor::FeedCursor(FeedCursor&& other) noexcept = default;
+FeedCursor& FeedCursor::operator=(FeedCursor&& other) noexcept = default;
+FeedCursor::~FeedCursor() = default;
+
+Result<const ChangeBatch*> FeedCursor::next(std::chrono::milliseconds wait,
+                                            const std::stop_token& stop) {
+  return engine::guarded([&] { return reader_->next(wait, stop); });
+}
+
+FeedPosition FeedCursor::position() const { return reader_->position(); }
+
+Result<FeedPosition> Store::backup(const std::filesystem::path& destination) const {
+  return engine::guarded([&] { return region::back_up(*core_, destination); });
+}
+
+Result<FeedPosition> Store::feed_position(const std::optional<Snapshot>& snapshot) const {
+  return engine::guarded([&] {
+    const region::View* const view = snapshot ? region::Access::view_of(*snapshot).get() : nullptr;
+    if (view != nullptr && view->owner != core_) {
+      engine::fail(ErrorCode::invalid_argument, "the snapshot is of another store");
+    }
+    const region::FeedState state = view != nullptr
+                                        ? region::load_feed_state(core_->storage, view->read())
+                                        : core_->feed.state();
+    core_->feed.make_durable(state.last.sequence);
+    return state.position();
+  });
+}
+
+Result<FeedCursor> Store::changes(const std::optional<FeedPosition>& after) const {
+  return engine::guarded([&] {
+    return region::Access::feed_cursor(std::make_unique<region::FeedReader>(core_, after));
+  });
+}
+
+Result<void> Store::trim_feed(const FeedPosition& position) const {
+  return engine::guarded([&] { core_->feed.trim(position); });
+}
+
+Result<bool> Store::apply(const ChangeBatch& batch, const WriteOptions& options) const {
+  return engine::guarded([&] { return region::apply_batch(*core_, batch, options); });
+}
+
+Result<void> Store::promote() const {
+  return engine::guarded([&] { core_->feed.promote(); });
+}
+
+}  // namespace regiondb

@@ -1,0 +1,124 @@
+#include "region/feed/record.h"
+
+#include <utility>
+
+#include "engine/codec/bytes.h"
+#include "engine/storage/iterator.h"
+#include "region/catalog/records.h"
+
+namespace regiondb::region {
+namespace {
+
+/// A record is a list of items. Those after a `table` are about that table.
+enum class FeedItem : std::uint8_t { table, inserted, updated, erased, table_change };
+
+void put_item(std::string& out, FeedItem item) { out += static_cast<char>(item); }
+
+bool has_feed(const TableState* table) {
+  return table != nullptr && table->layout->spec().change_feed;
+}
+
+/// The first column of `table` that `other` lacks, or "".
+std::string column_only_in(const TableState& table, const TableState& other) {
+  const std::vector<std::uint64_t>& ids = table.layout->column_ids();
+  const auto found = std::ranges::mismatch(ids, other.layout->column_ids()).in1;
+  return found == ids.end() ? "" : table.layout->spec().columns[found - ids.begin()].name;
+}
+
+/// Without its `table`.
+std::optional<TableChange> change_between(const Storage& storage, const TableState* before,
+                                          const TableState* after) {
+  using enum TableChange::Kind;
+  if (!has_feed(before) && !has_feed(after)) return std::nullopt;
+  if (before == nullptr) return TableChange{create_table};
+  if (after == nullptr) return TableChange{drop_table};
+  if (!has_feed(after)) return TableChange{stop_feed};
+  if (!has_feed(before)) {
+    return TableChange{.kind = start_feed,
+                       .had_rows = engine::Iterator(storage, {}, after->all_rows()).valid()};
+  }
+  const std::size_t had = before->layout->columns()->size();
+  const std::size_t has = after->layout->columns()->size();
+  if (has > had) return TableChange{.kind = add_column, .column = column_only_in(*after, *before)};
+  if (has < had) return TableChange{.kind = drop_column, .column = column_only_in(*before, *after)};
+  return std::nullopt;
+}
+
+RowChange take_row_change(std::string_view& in, FeedItem item, const engine::TableLayout& table) {
+  const std::string_view primary_key = engine::take_string(in);
+  const auto take_row = [&] {
+    Row row(table.columns());
+    table.unpack(primary_key, engine::take_string(in), row.values());
+    return row;
+  };
+  RowChange change{table.name(), table.decode_key(primary_key)};
+  if (item != FeedItem::inserted) change.before = take_row();
+  if (item != FeedItem::erased) change.after = take_row();
+  return change;
+}
+
+TableChange take_table_change(std::string_view& in, const engine::TableLayout& table) {
+  const auto kind = static_cast<TableChange::Kind>(engine::take_byte(in));
+  if (kind > TableChange::Kind::stop_feed) engine::fail_damaged("a table's change is unknown");
+  return {kind, table.spec(), std::string(engine::take_string(in)), engine::take_byte(in) != 0};
+}
+
+}  // namespace
+
+void FeedRecord::turn_to(const TableState& table) {
+  if (std::exchange(table_, &table) == &table) return;
+  put_item(bytes_, FeedItem::table);
+  engine::put_string(bytes_, encode_table(table));
+}
+
+void FeedRecord::add_row(const TableState& table, std::string_view primary_key,
+                         const std::optional<std::string>& before,
+                         const std::optional<std::string>& after) {
+  turn_to(table);
+  put_item(bytes_, !before ? FeedItem::inserted : after ? FeedItem::updated : FeedItem::erased);
+  engine::put_string(bytes_, primary_key);
+  if (before) engine::put_string(bytes_, *before);
+  if (after) engine::put_string(bytes_, *after);
+}
+
+FeedRecord FeedRecord::of_difference(const Storage& storage, const TableState* before,
+                                     const TableState* after) {
+  FeedRecord record;
+  const std::optional<TableChange> change = change_between(storage, before, after);
+  if (!change) return record;
+  record.turn_to(after != nullptr ? *after : *before);
+  put_item(record.bytes_, FeedItem::table_change);
+  record.bytes_ += static_cast<char>(change->kind);
+  engine::put_string(record.bytes_, change->column);
+  record.bytes_ += static_cast<char>(change->had_rows);
+  return record;
+}
+
+const engine::TableLayout& FeedDecoder::layout_of(std::string_view table_record) {
+  constexpr std::size_t most_layouts = 256;
+  if (const auto known = layouts_.find(table_record); known != layouts_.end()) {
+    return *known->second;
+  }
+  if (layouts_.size() == most_layouts) layouts_.clear();
+  return *layouts_.emplace(table_record, decode_table(0, table_record).layout).first->second;
+}
+
+ChangeBatch FeedDecoder::decode(std::string_view record) {
+  ChangeBatch batch;
+  const engine::TableLayout* table = nullptr;
+  while (!record.empty()) {
+    const auto item = static_cast<FeedItem>(engine::take_byte(record));
+    if (item == FeedItem::table) {
+      table = &layout_of(engine::take_string(record));
+    } else if (table == nullptr || item > FeedItem::table_change) {
+      engine::fail_damaged("a record of the feed has an unknown item");
+    } else if (item == FeedItem::table_change) {
+      batch.table = take_table_change(record, *table);
+    } else {
+      batch.rows.push_back(take_row_change(record, item, *table));
+    }
+  }
+  return batch;
+}
+
+}  // namespace regiondb::region
