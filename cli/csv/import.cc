@@ -77,6 +77,12 @@ void require_same_key(const TableSpec& table, std::span<const std::string> key, 
   }
 }
 
+/// As in a file whose separator is really a comma and a space.
+bool looks_padded(const Record& row) {
+  const auto padded = [](const auto& field) { return field && field->starts_with(' '); };
+  return row.fields.size() > 1 && std::all_of(row.fields.begin() + 1, row.fields.end(), padded);
+}
+
 [[noreturn]] void stop_at_row(const Record& /*row*/, const std::string& why) {
   fail(ErrorCode::invalid_argument, "{}", why);
 }
@@ -165,6 +171,7 @@ class Import {
     Loader loader = table.loader(names).value();
     const auto add = [&](const Record& row) {
       layout.read(row, values);
+      all_padded_ = all_padded_ && looks_padded(row);
       const Result<void> added = loader.add(values);
       // A full disk is not the row's fault.
       if (!added.ok() && added.error().code != ErrorCode::io) throw BadRow{added.error().message};
@@ -186,6 +193,9 @@ class Import {
     if (sheet_.header().line > 1) {
       tell(fmt::format("note: took line {} for the header, and skipped what is above",
                        sheet_.header().line));
+    }
+    if (all_padded_ && report.rows > 0 && !arguments_.has("trim")) {
+      tell("note: a space follows every separator, and is data in text; --trim would drop it");
     }
     std::string summary =
         fmt::format("imported {} into {}", counted(report.rows, "row"), table.name());
@@ -210,6 +220,7 @@ class Import {
   Sheet sheet_;
   std::optional<Rejects> rejects_;
   std::optional<Store> store_;
+  bool all_padded_ = true;
 };
 
 Exit run_import(const Arguments& arguments) {

@@ -67,7 +67,7 @@ Layout Layout::inferred(Sheet& sheet, std::span<const std::string> key, Conventi
     layout.key_.emplace_back(column.name);
   }
 
-  std::vector<ColumnProfile> profiles(columns.size(), {conventions, sheet.delimiter()});
+  std::vector<ColumnProfile> profiles(columns.size(), ColumnProfile(layout.conventions_));
   const auto add_row = [&](const Record& row) {
     for (std::size_t i = 0; i < columns.size(); ++i)
       require_value(row.fields[i].has_value(), columns[i], i);

@@ -33,7 +33,9 @@ class Layout {
   void read(const Record& row, std::span<Value> values);
 
  private:
-  Layout(const Sheet& sheet, Conventions conventions) : sheet_(&sheet), conventions_(conventions) {}
+  Layout(const Sheet& sheet, Conventions conventions) : sheet_(&sheet), conventions_(conventions) {
+    conventions_.delimiter = sheet.delimiter();
+  }
   void add_column(Column column);
   Value read_value(const std::optional<std::string>& text, std::size_t column);
   const Evidence& evidence_of(std::size_t column);

@@ -54,6 +54,11 @@ void RecordReader::read_record() {
 
   for (std::size_t parsed = 0; append_line(); parsed = record_.raw.size()) {
     parse(std::string_view(record_.raw).substr(parsed));
+    if (record_.raw.size() > max_record_bytes) {
+      return set_fault(FaultKind::lost_place,
+                       fmt::format("the row is longer than {} MB; is a quote left open?",
+                                   max_record_bytes >> 20));
+    }
     if (parser_->quoted == 0 || misquoted()) break;
   }
   if (csv_fini(parser_.get(), take_field, nullptr, this) != 0 && !misquoted()) {
@@ -62,7 +67,7 @@ void RecordReader::read_record() {
   if (misquoted() && position_.line > record_.line + 1) record_.fault->kind = FaultKind::lost_place;
 }
 
-/// False at the end of the file, and past the limit of a record.
+/// False at the end of the file. It cuts the line short once the record is past its limit.
 bool RecordReader::append_line() {
   if (!fill_block()) return false;
   const auto take = [&](std::size_t size) {
@@ -71,16 +76,10 @@ bool RecordReader::append_line() {
     position_.offset += size;
   };
   bool ended = false;
-  while (!ended && fill_block()) {
+  while (!ended && record_.raw.size() <= max_record_bytes && fill_block()) {
     const auto end = std::ranges::find_if(unread_, [](char c) { return c == '\n' || c == '\r'; });
     ended = end != unread_.end();
     take(end - unread_.begin() + (ended ? 1 : 0));
-    if (record_.raw.size() > max_record_bytes) {
-      set_fault(FaultKind::lost_place,
-                fmt::format("the row is longer than {} MB; is a quote left open?",
-                            max_record_bytes >> 20));
-      return false;
-    }
   }
   if (record_.raw.ends_with('\r') && fill_block() && unread_.front() == '\n') take(1);
   ++position_.line;

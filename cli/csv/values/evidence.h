@@ -12,10 +12,11 @@
 
 namespace regiondb::cli {
 
-/// What the flags say.
+/// What the flags say, and the separator of the fields.
 struct Conventions {
   std::optional<DecimalMark> decimal_mark{};
   std::optional<DateOrder> date_order{};
+  char delimiter = ',';
 };
 
 /// A text under each convention that the flags leave open.

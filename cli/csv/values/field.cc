@@ -80,8 +80,9 @@ Result<Value> read_number(std::string_view text, Type type, const Conventions& c
 
   const Evidence shown = evidence();
   const Numeral* const chosen = shown.choose(readings);
-  // Among whole numbers, 1.000 is as likely a thousand as one.
-  if (chosen == nullptr || (is_integer(type) && !shown.point && !shown.comma)) {
+  // Among whole numbers, and between semicolons, 1.000 is as likely a thousand as one.
+  const bool point_is_doubtful = is_integer(type) || conventions.delimiter == ';';
+  if (chosen == nullptr || (point_is_doubtful && !shown.point && !shown.comma)) {
     return ambiguous(text, readings.point->plain() + " with --decimal point",
                      readings.comma->plain() + " with --decimal comma");
   }

@@ -95,7 +95,8 @@ bool ColumnProfile::may_be_typed() const {
 std::optional<Type> ColumnProfile::number_type(const Evidence& shared) const {
   if (point_.type()) return shared.comma && comma_.type() ? comma_.type() : point_.type();
   // 10.200.100.254 may be an address, and "1,2" between commas a list.
-  const bool convincing = comma_.has_fractions() && (delimiter_ != ',' || evidence_.grouping);
+  const bool convincing =
+      comma_.has_fractions() && (conventions_.delimiter != ',' || evidence_.grouping);
   return convincing || conventions_.decimal_mark ? comma_.type() : std::nullopt;
 }
 

@@ -42,8 +42,7 @@ class ColumnProfile {
     std::string text{};
   };
 
-  ColumnProfile(Conventions conventions, char delimiter)
-      : conventions_(conventions), delimiter_(delimiter) {}
+  explicit ColumnProfile(Conventions conventions) : conventions_(conventions) {}
 
   void add(std::string_view text, std::uint64_t line);
 
@@ -66,7 +65,6 @@ class ColumnProfile {
   void add_as_date(std::string_view text, std::uint64_t line);
 
   Conventions conventions_;
-  char delimiter_;
   /// It has had a field that is neither empty nor a word such as NaN.
   bool has_values_ = false;
   bool boolean_ = true;
