@@ -9,7 +9,7 @@ from pathlib import Path
 
 DEFAULT = Path(__file__).resolve().parents[2] / "build/release/regiondb"
 PROGRAM = os.path.abspath(os.environ.get("REGIONDB", DEFAULT))
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 60
 
 
 def as_bytes(text):

@@ -87,7 +87,7 @@ class Shell(ProgramTest):
         self.make_cities()
         self.open()
         shown = self.type("SELECT * FROM citeis;\n")
-        self.assertIn("\n  SELECT * FROM citeis;\n" + " " * 16 + "^\n", shown)
+        self.assertIn("\n  SELECT * FROM citeis\n" + " " * 16 + "^\n", shown)
         self.assertIn("cities", shown)
         self.assertIn("(1 row)", self.type("SELECT * FROM cities;\n"))
         self.leave()
