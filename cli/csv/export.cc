@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
+#include "cli/feed/bulk.h"
 #include "cli/open_store.h"
 #include "cli/output/console.h"
 #include "cli/output/csv.h"
@@ -10,7 +11,17 @@
 namespace regiondb::cli {
 namespace {
 
+Exit export_bulk(const Arguments& arguments) {
+  if (arguments.has("spreadsheet") || arguments.has(tenant_option.name)) {
+    fail_usage("--format bulk takes neither --spreadsheet nor --tenant");
+  }
+  const Store store = open_store(arguments);
+  print_bulk_rows(store, store.table(arguments["TABLE"]).value());
+  return Exit::done;
+}
+
 Exit run_export(const Arguments& arguments) {
+  if (arguments.choice("format", {"csv", "bulk"}) == "bulk") return export_bulk(arguments);
   const CsvStyle style = arguments.has("spreadsheet") ? CsvStyle::spreadsheet : CsvStyle::exact;
   const Table table = open_store(arguments).table(arguments["TABLE"]).value();
   const TableSpec spec = table.schema().value()->table;
@@ -45,7 +56,9 @@ const Registration export_command({
     .name = "export",
     .summary = "Write a table as CSV that import reads back to the same rows",
     .positionals = {{"STORE"}, {"TABLE"}},
-    .options = {{"spreadsheet", "",
+    .options = {{"format", "FORMAT",
+                 "csv (the default), or bulk for the _bulk API of OpenSearch and Elasticsearch"},
+                {"spreadsheet", "",
                  "put an apostrophe before text that a spreadsheet would run as a formula"},
                 tenant_option,
                 set_option},

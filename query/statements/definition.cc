@@ -143,11 +143,14 @@ class Definer {
     TableSpec spec = old;
     for (const Option& option : set.options) {
       set_option(option, spec);
-      if (spec.salt_buckets != old.salt_buckets || spec.multi_tenant != old.multi_tenant ||
-          spec.change_feed != old.change_feed) {
+      if (spec.salt_buckets != old.salt_buckets || spec.multi_tenant != old.multi_tenant) {
         engine::fail_at(option.name.place, ErrorCode::refused,
                         "{} is fixed when a table is created", option.name.text);
       }
+    }
+    // First, because a follower refuses it.
+    if (spec.change_feed != old.change_feed) {
+      check(set.table, relation->table.set_change_feed(spec.change_feed));
     }
     if (spec.max_region_bytes != old.max_region_bytes) {
       check(set.table, relation->table.set_max_region_bytes(spec.max_region_bytes));

@@ -9,7 +9,6 @@ namespace regiondb::test {
 namespace {
 
 using Backup = WithStores;
-using region::Step;
 
 Lines names_in(const std::filesystem::path& folder) {
   Lines names;
@@ -82,7 +81,7 @@ class BackupThreads : public WithStores {
       SCOPED_TRACE(copy_name(number));
       const Store copy = open(copy_name(number));
       EXPECT_EQ(copy.feed_position().value(), positions_[number]);
-      EXPECT_EQ(copy.verify().value().problems, Lines());
+      EXPECT_TRUE(is_sound(copy));
       copy.wait_for_background_work().value();
       for (const ChangeBatch& batch : batches) copy.apply(batch).value();
       const Table copied = copy.table("t").value();
@@ -90,7 +89,7 @@ class BackupThreads : public WithStores {
       for (const auto schema = copied.schema().value(); const IndexInfo& index : schema->indexes) {
         EXPECT_EQ(index.state, IndexState::active);
       }
-      EXPECT_EQ(copy.verify().value().problems, Lines());
+      EXPECT_TRUE(is_sound(copy));
     }
   }
 

@@ -158,8 +158,8 @@ TEST_F(ChangeFeed, CountsItsRecordAgainstTheBatchLimit) {
 
 TEST_F(ChangeFeed, HasTheRowsOfALoadThatBeganWithoutIt) {
   std::function<void()> when_sorted;
-  const Store store = open("db", {.sync = false}, [&](region::Step step) {
-    if (step == region::Step::load_sorted) when_sorted();
+  const Store store = open("db", {.sync = false}, [&](Step step) {
+    if (step == Step::load_sorted) when_sorted();
   });
   const Table t = store.create_table(feed_table("t", false)).value();
   when_sorted = [&] { t.set_change_feed(true).value(); };
@@ -200,8 +200,8 @@ TEST_F(ChangeFeedThreads, AWriteThatStallsBeforeItsCommitIsNotSkipped) {
   std::atomic<bool> stall = true;
   std::latch stalled(1);
   std::latch released(1);
-  const Store store = open("db", {}, [&](region::Step step) {
-    if (step != region::Step::committing || !stall.exchange(false)) return;
+  const Store store = open("db", {}, [&](Step step) {
+    if (step != Step::committing || !stall.exchange(false)) return;
     stalled.count_down();
     released.wait();
   });

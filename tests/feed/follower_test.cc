@@ -30,8 +30,8 @@ Lines followed_contents(const Store& store) {
 void expect_in_step(const Store& follower, const Store& leader) {
   EXPECT_EQ(follower.feed_position().value(), leader.feed_position().value());
   EXPECT_EQ(followed_contents(follower), followed_contents(leader));
-  EXPECT_EQ(follower.verify().value().problems, Lines());
-  EXPECT_EQ(leader.verify().value().problems, Lines());
+  EXPECT_TRUE(is_sound(follower));
+  EXPECT_TRUE(is_sound(leader));
 }
 
 class Follower : public WithStores {

@@ -53,8 +53,6 @@ Lines ieee_addresses() {
 
 class WordSearch : public WithStores {
  protected:
-  using Ids = std::vector<std::int64_t>;
-
   /// Each term is a folded word, perhaps with a star.
   [[nodiscard]] Ids scan_for(const Lines& terms) const {
     Ids ids;
@@ -73,10 +71,7 @@ class WordSearch : public WithStores {
     for (const Lines& terms : queries) {
       std::string match;
       for (const std::string& term : terms) match += term + " ";
-      Ids found;
-      for (const Row& row : t.scan({.index = "by_word", .match = match}).value()) {
-        found.push_back(row["id"].as<std::int64_t>());
-      }
+      Ids found = ids_of(t.scan({.index = "by_word", .match = match}));
       std::ranges::sort(found);
       EXPECT_EQ(found, scan_for(terms)) << match;
     }

@@ -1,15 +1,11 @@
 #pragma once
 
-#include <gtest/gtest.h>
-
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "region/hooks.h"
-#include "regiondb/regiondb.h"
-#include "tests/support/temporary_directory.h"
+#include "tests/support/store_test.h"
 
 namespace regiondb::test {
 
@@ -61,16 +57,6 @@ inline Lines feed_of(const Store& store, const std::optional<FeedPosition>& afte
   return lines;
 }
 
-template <typename T>
-testing::AssertionResult fails(const Result<T>& result, ErrorCode code, std::string_view saying) {
-  if (result.ok()) return testing::AssertionFailure() << "it succeeded";
-  if (result.error().code == code && result.error().message.find(saying) != std::string::npos) {
-    return testing::AssertionSuccess();
-  }
-  return testing::AssertionFailure()
-         << to_string(result.error().code) << ": " << result.error().message;
-}
-
 /// Gives each test a folder for its stores.
 class WithStores : public testing::Test {
  protected:
@@ -78,7 +64,7 @@ class WithStores : public testing::Test {
     return folder_.path() / name;
   }
   [[nodiscard]] Store open(std::string_view name, StoreOptions options = {.sync = false},
-                           std::function<void(region::Step)> on_step = {}) const {
+                           std::function<void(Step)> on_step = {}) const {
     return region::open_with_hooks(path(name), std::move(options), {.on_step = std::move(on_step)})
         .value();
   }

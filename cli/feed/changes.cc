@@ -1,0 +1,71 @@
+#include "cli/command.h"
+#include "cli/failure.h"
+#include "cli/feed/bulk.h"
+#include "cli/feed/change_lines.h"
+#include "cli/open_store.h"
+#include "cli/output/console.h"
+
+namespace regiondb::cli {
+namespace {
+
+std::optional<FeedPosition> position_option(const Arguments& arguments, std::string_view name) {
+  if (!arguments.has(name)) return std::nullopt;
+  const Result<FeedPosition> position = FeedPosition::parse(arguments[name]);
+  if (!position.ok()) fail_usage("--{}: {}", name, position.error().message);
+  return position.value();
+}
+
+/// Empty for all tables.
+std::optional<std::string> chosen_table(const Store& store, const Arguments& arguments) {
+  if (!arguments.has("table")) return std::nullopt;
+  const Table table = store.table(arguments["table"]).value();
+  if (!table.schema().value()->table.change_feed) {
+    fail(ErrorCode::invalid_argument, "table {} has no feed; set its option CHANGE_FEED=true",
+         table.name());
+  }
+  return table.name();
+}
+
+Exit run_changes(const Arguments& arguments) {
+  const bool bulk = arguments.choice("format", {"jsonl", "bulk"}) == "bulk";
+  const std::optional<FeedPosition> after = position_option(arguments, "after");
+  const std::optional<FeedPosition> trim = position_option(arguments, "trim");
+  const bool only_position = arguments.has("position");
+  if ((trim && only_position) || ((trim || only_position) && (after || arguments.has("format")))) {
+    fail_usage("--trim and --position print no changes, so each stands alone");
+  }
+  if (arguments.has("table") && !bulk) fail_usage("--table needs --format bulk");
+
+  const Store store = open_store(arguments);
+  if (only_position) {
+    print(store.feed_position().value().to_string() + '\n');
+  } else if (trim) {
+    store.trim_feed(*trim).value();
+    store.wait_for_background_work().value();
+  } else {
+    const std::optional<std::string> table = chosen_table(store, arguments);
+    FeedCursor feed = store.changes(after).value();
+    while (const ChangeBatch* const batch = feed.next().value()) {
+      bulk ? print_bulk_changes(*batch, table) : print_change_line(*batch);
+    }
+  }
+  return Exit::done;
+}
+
+const Registration changes_command({
+    .name = "changes",
+    .summary = "Print the change feed, one batch a line",
+    .positionals = {{"STORE"}},
+    .options = {{"after", "POSITION", "start after this position, and not at the oldest change"},
+                {"format", "FORMAT",
+                 "jsonl (the default), or bulk for the _bulk API of OpenSearch and Elasticsearch"},
+                {"table", "TABLE", "with --format bulk, only this table's changes"},
+                {"position", "", "print only the position of the latest change"},
+                {"trim", "POSITION", "drop the changes up to this position"},
+                set_option},
+    .example = "regiondb changes shop.db --after 5f0c3a9e1b7d2468-42",
+    .run = run_changes,
+});
+
+}  // namespace
+}  // namespace regiondb::cli

@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "cli/feed/change_lines.h"
+#include "cli/output/console.h"
+#include "cli/output/json.h"
+
+namespace regiondb::cli {
+namespace {
+
+/// What `to_json` makes of each item, with commas between.
+template <typename Items, typename ToJson>
+std::string joined_json(const Items& items, ToJson to_json) {
+  std::string json;
+  for (const auto& item : items) json += (json.empty() ? "" : ",") + to_json(item);
+  return json;
+}
+
+std::string value_json(const Value& value) {
+  std::string json;
+  append_json(json, value);
+  return json;
+}
+
+std::string row_json(const Row& row) {
+  const Value* value = row.values().data();
+  const auto field = [&](const Column& column) {
+    return json_string(column.name) + ':' + value_json(*value++);
+  };
+  return '{' + joined_json(row.columns(), field) + '}';
+}
+
+std::string row_change_json(const RowChange& change) {
+  const std::string_view operation = !change.before ? "insert" : change.after ? "update" : "delete";
+  return fmt::format(R"({{"op":"{}","table":{},"key":[{}],"old":{},"new":{}}})", operation,
+                     json_string(change.table), joined_json(change.key, value_json),
+                     change.before ? row_json(*change.before) : "null",
+                     change.after ? row_json(*change.after) : "null");
+}
+
+std::string column_json(const Column& column) {
+  return fmt::format(R"({{"name":{},"type":"{}","nullable":{},"default":{},"family":{}}})",
+                     json_string(column.name), column.type.to_sql(), column.nullable,
+                     value_json(column.default_value), json_string(column.family));
+}
+
+std::string key_column_json(const KeyColumn& part) {
+  return fmt::format(R"({{"name":{},"descending":{}}})", json_string(part.name),
+                     part.direction == Direction::descending);
+}
+
+std::string table_change_json(const TableChange& change) {
+  const TableSpec& table = change.table;
+  std::string details;
+  if (!change.column.empty()) details = R"(,"column":)" + json_string(change.column);
+  if (change.kind == TableChange::Kind::start_feed) {
+    details = fmt::format(R"(,"had_rows":{})", change.had_rows);
+  }
+  return fmt::format(R"({{"op":"{}","table":{}{},"definition":{{"columns":[{}],"key":[{}],)"
+                     R"("salt_buckets":{},"multi_tenant":{},"max_region_bytes":{}}}}})",
+                     table_operations.at(static_cast<std::size_t>(change.kind)),
+                     json_string(table.name), details, joined_json(table.columns, column_json),
+                     joined_json(table.key, key_column_json), table.salt_buckets,
+                     table.multi_tenant, table.max_region_bytes);
+}
+
+}  // namespace
+
+void print_change_line(const ChangeBatch& batch) {
+  print(fmt::format(R"({{"position":"{}","changes":[)", batch.position.to_string()));
+  if (batch.table) print(table_change_json(*batch.table));
+  std::string_view separator;
+  for (const RowChange& change : batch.rows) {
+    print(std::exchange(separator, ","));
+    print(row_change_json(change));
+  }
+  print("]}\n");
+}
+
+}  // namespace regiondb::cli
