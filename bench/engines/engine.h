@@ -1,0 +1,60 @@
+#pragma once
+
+// One table with its indexes, behind the same few calls in every engine. Errors are exceptions.
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "bench/process.h"
+#include "bench/workload.h"
+#include "regiondb/options.h"
+
+namespace regiondb::bench {
+
+struct Setup {
+  Workload workload{};
+  /// Every engine takes `sync` and `cache_bytes` from these.
+  StoreOptions options{};
+};
+
+/// One thread's connection.
+class Client {
+ public:
+  virtual ~Client() = default;
+  /// Stores the rows in one atomic batch, replacing any that have their ids.
+  virtual void write(std::span<const Record> records) = 0;
+  /// Sets column c1 of a row that exists.
+  virtual void update(std::int64_t id, std::int64_t value) = 0;
+  virtual Digest get(std::int64_t id) = 0;
+  /// These go by the index on c0, in its order. The second wants only c0 and the id.
+  virtual Digest rows_between(std::int64_t min, std::int64_t max) = 0;
+  virtual Digest entries_between(std::int64_t min, std::int64_t max) = 0;
+};
+
+class Engine {
+ public:
+  explicit Engine(Setup setup) : setup(std::move(setup)) {}
+  virtual ~Engine() = default;
+
+  virtual std::unique_ptr<Client> connect() = 0;
+  /// Fills the empty table with the workload's rows, the quickest way that the engine has.
+  virtual void load();
+  /// Ends the work that writes have left for later.
+  virtual void settle() = 0;
+
+  const Setup setup;
+  const Folder folder;
+};
+
+std::unique_ptr<Engine> open_sqlite(const Setup& setup, bool mapped);
+std::unique_ptr<Engine> open_wiredtiger(const Setup& setup, bool lsm);
+/// By a name that the results show; engine.cc lists them.
+std::unique_ptr<Engine> open_engine(std::string_view name, const Setup& setup);
+
+/// Spells `pattern` once for each value column, with `{0}` for its number.
+std::string for_each_column(const Workload& workload, std::string_view pattern);
+
+}  // namespace regiondb::bench

@@ -1,0 +1,176 @@
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include <stdexcept>
+
+#include "bench/engines/engine.h"
+
+namespace regiondb::bench {
+namespace {
+
+class SqliteConnection {
+ public:
+  using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
+
+  SqliteConnection(const Engine& engine, bool mapped) {
+    sqlite3* opened = nullptr;
+    const int code =
+        sqlite3_open_v2((engine.folder.path() / "db").c_str(), &opened,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+    db_.reset(opened);
+    check(code);
+    // With checkpoints as frequent as they are by default, writes take much longer.
+    const StoreOptions& options = engine.setup.options;
+    run(fmt::format(
+        "PRAGMA busy_timeout = 60000; PRAGMA synchronous = {}; PRAGMA cache_size = -{};"
+        "PRAGMA mmap_size = {}; PRAGMA wal_autocheckpoint = 16384; PRAGMA threads = 2",
+        options.sync ? "FULL" : "NORMAL", options.cache_bytes / 1024, mapped ? 1LL << 40 : 0));
+  }
+
+  void run(const std::string& sql) {
+    check(sqlite3_exec(db_.get(), sql.c_str(), nullptr, nullptr, nullptr));
+  }
+  Statement prepare(const std::string& sql) {
+    sqlite3_stmt* prepared = nullptr;
+    check(sqlite3_prepare_v2(db_.get(), sql.c_str(), -1, &prepared, nullptr));
+    return {prepared, sqlite3_finalize};
+  }
+  /// Whether there is another row. If not, the statement is ready to run again.
+  bool step(const Statement& statement) {
+    if (sqlite3_step(statement.get()) == SQLITE_ROW) return true;
+    check(sqlite3_reset(statement.get()));
+    return false;
+  }
+
+ private:
+  void check(int code) {
+    if (code == SQLITE_OK) return;
+    throw std::runtime_error(fmt::format("SQLite: {}", sqlite3_errmsg(db_.get())));
+  }
+
+  std::unique_ptr<sqlite3, decltype(&sqlite3_close)> db_{nullptr, sqlite3_close};
+};
+
+class SqliteClient final : public Client {
+ public:
+  using Statement = SqliteConnection::Statement;
+
+  SqliteClient(const Engine& engine, bool mapped)
+      : db(engine, mapped),
+        columns_(static_cast<int>(engine.setup.workload.value_columns())),
+        write_(db.prepare(fmt::format("INSERT OR REPLACE INTO t VALUES (?, {}?)",
+                                      for_each_column(engine.setup.workload, "?, ")))) {}
+
+  void write(std::span<const Record> records) override {
+    if (records.size() > 1) db.step(begin_);
+    for (const Record& record : records) {
+      bind(write_, {record.id});
+      for (int column = 0; column < columns_; ++column) {
+        sqlite3_bind_int64(write_.get(), 2 + column, record.values[column]);
+      }
+      sqlite3_bind_text(write_.get(), 2 + columns_, record.body.data(),
+                        static_cast<int>(record.body.size()), SQLITE_STATIC);
+      db.step(write_);
+    }
+    if (records.size() > 1) db.step(commit_);
+  }
+  void update(std::int64_t id, std::int64_t value) override { db.step(bind(update_, {value, id})); }
+  Digest get(std::int64_t id) override { return read_rows(bind(get_, {id})); }
+  Digest rows_between(std::int64_t min, std::int64_t max) override {
+    return read_rows(min == max ? bind(equal_, {min}) : bind(rows_, {min, max}));
+  }
+  Digest entries_between(std::int64_t min, std::int64_t max) override {
+    Digest digest;
+    for (sqlite3_stmt* const row = bind(entries_, {min, max}).get(); db.step(entries_);) {
+      digest += Digest::of_entry(sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1));
+    }
+    return digest;
+  }
+
+  SqliteConnection db;
+
+ private:
+  static const Statement& bind(const Statement& statement,
+                               std::initializer_list<std::int64_t> numbers) {
+    int position = 0;
+    for (const std::int64_t number : numbers) {
+      sqlite3_bind_int64(statement.get(), ++position, number);
+    }
+    return statement;
+  }
+
+  Digest read_rows(const Statement& statement) {
+    Digest digest;
+    for (sqlite3_stmt* const row = statement.get(); db.step(statement);) {
+      Record record{sqlite3_column_int64(row, 0)};
+      for (int column = 0; column < columns_; ++column) {
+        record.values[column] = sqlite3_column_int64(row, 1 + column);
+      }
+      const auto* const body = static_cast<const char*>(sqlite3_column_blob(row, 1 + columns_));
+      record.body = {body, static_cast<std::size_t>(sqlite3_column_bytes(row, 1 + columns_))};
+      digest += Digest::of(record);
+    }
+    return digest;
+  }
+
+  int columns_;
+  Statement write_;
+  Statement begin_ = db.prepare("BEGIN IMMEDIATE");
+  Statement commit_ = db.prepare("COMMIT");
+  Statement update_ = db.prepare("UPDATE t SET c1 = ? WHERE id = ?");
+  Statement get_ = db.prepare("SELECT * FROM t WHERE id = ?");
+  Statement equal_ = db.prepare("SELECT * FROM t WHERE c0 = ?");
+  Statement rows_ = db.prepare("SELECT * FROM t WHERE c0 BETWEEN ? AND ? ORDER BY c0");
+  Statement entries_ = db.prepare("SELECT id, c0 FROM t WHERE c0 BETWEEN ? AND ? ORDER BY c0");
+};
+
+class Sqlite final : public Engine {
+ public:
+  Sqlite(const Setup& setup, bool mapped) : Engine(setup), mapped_(mapped), db_(*this, mapped) {
+    db_.run(fmt::format("CREATE TABLE t (id INTEGER PRIMARY KEY, {}body TEXT) WITHOUT ROWID",
+                        for_each_column(setup.workload, "c{0} INTEGER, ")));
+    index_and_log();
+  }
+
+  std::unique_ptr<Client> connect() override {
+    return std::make_unique<SqliteClient>(*this, mapped_);
+  }
+
+  /// Rows first and indexes after, and without the write-ahead log, which would write both twice.
+  void load() override {
+    db_.run("PRAGMA journal_mode = DELETE;" +
+            for_each_column(setup.workload, "DROP INDEX IF EXISTS by_c{0};"));
+    SqliteClient client(*this, mapped_);
+    client.db.run("BEGIN");
+    for (std::uint64_t number = 0; number < setup.workload.rows; ++number) {
+      const Record record = setup.workload.record(number);
+      client.write({&record, 1});
+    }
+    client.db.run("COMMIT");
+    index_and_log();
+  }
+
+  void settle() override { db_.run("PRAGMA wal_checkpoint(TRUNCATE)"); }
+
+ private:
+  void index_and_log() {
+    for (std::size_t number = 0; number < setup.workload.indexes; ++number) {
+      db_.run(fmt::format("CREATE INDEX by_c{0} ON t (c{0})", number));
+    }
+    db_.run("PRAGMA journal_mode = WAL");
+  }
+
+  bool mapped_;
+  SqliteConnection db_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> open_sqlite(const Setup& setup, bool mapped) {
+  // Its count of allocations takes a global lock.
+  static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  if (configured != SQLITE_OK) throw std::runtime_error(sqlite3_errstr(configured));
+  return std::make_unique<Sqlite>(setup, mapped);
+}
+
+}  // namespace regiondb::bench

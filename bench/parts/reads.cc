@@ -1,0 +1,69 @@
+// Reads at random places of a loaded table. Every answer is checked against the model.
+
+#include <fmt/core.h>
+
+#include "bench/engines/regiondb.h"
+#include "bench/measure.h"
+
+namespace regiondb::bench {
+namespace {
+
+constexpr std::size_t range_rows = 100;
+
+bool finds_rows(Client& client, const Question& question) {
+  return client.rows_between(question.min, question.max) == question.rows;
+}
+
+bool finds_by_scan(const Table& table, const Question& question) {
+  Digest found;
+  for (const Row& row : table.scan().value()) {
+    if (row.values()[1].as<std::int64_t>() == question.min) found += digest_of(row);
+  }
+  return found == question.rows;
+}
+
+}  // namespace
+
+void add_reads(const Setup& setup) {
+  const Workload workload = setup.workload;
+  const auto loaded = std::make_shared<LoadedEngines>(setup);
+  const auto add = [&](std::string_view work, const std::string& name, auto answers_rightly) {
+    const std::string title = fmt::format("reads/{}/{}", work, name);
+    add_loop(title, workload, [=](benchmark::State& state) {
+      const std::unique_ptr<Client> client = loaded->named(name).connect();
+      const Model& model = loaded->model();
+      // Other cases leave other blocks in the cache, and SQLite's starts empty on each connection.
+      for (auto step = state.max_iterations; step > 0; --step) answers_rightly(*client, model);
+      for ([[maybe_unused]] const auto step : state) expect(answers_rightly(*client, model), title);
+    });
+  };
+
+  for (const char* const name : {"regiondb", "regiondb 256 regions", "regiondb global",
+                                 "regiondb 256 unfiltered", "regiondb from batches", "regiondb SQL",
+                                 "regiondb mmap", "SQLite", "SQLite mmap", "WiredTiger B-tree"}) {
+    add("get", name, [=](Client& client, const Model& /*model*/) {
+      const Record record = workload.record(random_bits() % workload.rows);
+      return client.get(record.id) == Digest::of(record);
+    });
+    add("lookup", name, [](Client& client, const Model& model) {
+      return finds_rows(client, model.ask(random_bits(), 1));
+    });
+    add("covering range", name, [](Client& client, const Model& model) {
+      const Question question = model.ask(random_bits(), range_rows);
+      return client.entries_between(question.min, question.max) == question.entries;
+    });
+    add("range with rows", name, [](Client& client, const Model& model) {
+      return finds_rows(client, model.ask(random_bits(), range_rows));
+    });
+  }
+
+  add_loop("reads/lookup/regiondb full scan", workload, [=](benchmark::State& state) {
+    const Table& table = dynamic_cast<Regiondb&>(loaded->named("regiondb")).table;
+    const Model& model = loaded->model();
+    for ([[maybe_unused]] const auto step : state) {
+      expect(finds_by_scan(table, model.ask(random_bits(), 1)), "a full scan");
+    }
+  });
+}
+
+}  // namespace regiondb::bench

@@ -1,0 +1,123 @@
+"""The results as Markdown tables."""
+
+from collections.abc import Iterable, Iterator
+
+from results import Part, Result
+
+# The work, the counter, our engine, and the peers of which the best is taken.
+COMPARISONS = [
+    ("writes", "batches of 100", "rate", "regiondb", ["SQLite"]),
+    ("writes", "batches of 100", "rate", "regiondb", ["WiredTiger B-tree", "WiredTiger LSM"]),
+    ("writes", "batches of 100", "rate", "regiondb", ["RocksDB"]),
+    ("writes", "batches of 100", "written", "regiondb", ["SQLite"]),
+    ("writes", "single rows", "rate", "regiondb", ["SQLite"]),
+    ("writes", "single rows", "rate", "regiondb", ["WiredTiger B-tree", "WiredTiger LSM"]),
+    ("writes", "single rows", "rate", "regiondb SQL", ["regiondb"]),
+    ("writes", "bulk load", "rate", "regiondb", ["SQLite"]),
+    ("reads", "lookup", "rate", "regiondb 256 regions", ["regiondb"]),
+    ("reads", "lookup", "rate", "regiondb 256 regions", ["regiondb global"]),
+    ("reads", "lookup", "rate", "regiondb 256 regions", ["SQLite"]),
+    ("reads", "lookup", "rate", "regiondb SQL", ["regiondb"]),
+    ("reads", "covering range", "rate", "regiondb", ["SQLite"]),
+    ("reads", "range with rows", "rate", "regiondb", ["SQLite"]),
+    ("split", "in two", "rate", "steady writer", ["batches under a lock"]),
+    ("search", "rare word", "rate", "MATCH", ["full scan"]),
+]
+
+# The counters that each part shows beside its rate, with their headings.
+COLUMNS = {
+    "writes": {
+        "p99_ms": "99% of batches, ms",
+        "settle_seconds": "settling, s",
+        "written": "bytes written",
+        "space": "space",
+    },
+    "split": {
+        "real_time": "seconds",
+        "writes_per_second": "writes a second",
+        "longest_ms": "longest write, ms",
+        "longest_percent": "as % of the split",
+    },
+    "amplification": {
+        "written": "bytes written",
+        "rows_log": "rows: log",
+        "rows_flush": "flush",
+        "rows_compaction": "compaction",
+        "entries_log": "entries: log",
+        "entries_flush": "flush",
+        "entries_compaction": "compaction",
+        "rewrite": "rewrites",
+        "feed": "feed",
+        "of_wchar": "share of wchar",
+        "space": "space",
+        "p99_ms": "99% of batches, ms",
+    },
+}
+LONG_JOBS = ["load", "split", "merge", "verify", "build", "sort"]
+
+
+def number(value: float) -> str:
+    """Three significant digits, and no more than two decimals."""
+    rounded = float(f"{value:.3g}")
+    return f"{rounded:,.{0 if rounded >= 100 else 1 if rounded >= 10 else 2}f}"
+
+
+def rate(result: Result) -> str:
+    spread = f" ±{result.spread('rate'):.0%}" if len(result.runs) > 1 else ""
+    return number(result["rate"]) + spread
+
+
+def size(results: Iterable[Result]) -> str:
+    sizes = {f"{result['rows']:,.0f} × {len(result.runs)}" for result in results}
+    return ", ".join(sorted(sizes))
+
+
+def table(title: str, headings: list[str], rows: Iterable[list[str]]) -> str:
+    lines = [headings, ["---"] * len(headings), *rows]
+    return f"## {title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def ratios(parts: dict[str, Part]) -> Iterator[list[str]]:
+    for part, work, counter, ours, peers in COMPARISONS:
+        case = parts.get(part, {}).get(work, {})
+        if all(engine in case for engine in [ours, *peers]):
+            peer = max(peers, key=lambda engine: case[engine][counter])
+            ratio = number(case[ours][counter] / case[peer][counter])
+            yield [f"{work}: {counter}", ours, peer, ratio, size([case[ours], case[peer]])]
+
+
+def by_result(name: str, part: Part) -> str:
+    columns = COLUMNS[name]
+    rows = (
+        [work, engine, size([result]), rate(result)]
+        + [number(result[counter]) if counter in result else "" for counter in columns]
+        for work, case in part.items()
+        for engine, result in case.items()
+    )
+    return table(name, ["", "", "rows × runs", "rows a second", *columns.values()], rows)
+
+
+def rates(name: str, part: Part) -> str:
+    engines = list(dict.fromkeys(engine for case in part.values() for engine in case))
+    rows = (
+        [work, size(case.values())] + [rate(case[each]) if each in case else "" for each in engines]
+        for work, case in part.items()
+    )
+    return table(f"{name}: calls a second", ["", "rows × runs", *engines], rows)
+
+
+def long_jobs(name: str, part: Part) -> str:
+    rows = (
+        [size([result]), unit, *(number(result[f"{job}_{suffix}"]) for job in LONG_JOBS)]
+        for suffix, unit in [("us", "µs a row"), ("mb", "peak resident MB")]
+        for result in part["long jobs"].values()
+    )
+    return table(name, ["rows × runs", "", *LONG_JOBS], rows)
+
+
+def all_tables(parts: dict[str, Part]) -> str:
+    tables = [table("ratios", ["work", "of", "to", "ratio", "rows × runs"], ratios(parts))]
+    for name, part in parts.items():
+        layout = by_result if name in COLUMNS else long_jobs if name == "scale" else rates
+        tables.append(layout(name, part))
+    return "\n".join(tables)
