@@ -4,6 +4,7 @@
 #include "query/execute/read.h"
 #include "query/statements/explain.h"
 #include "query/statements/statement_batch.h"
+#include "regiondb/limits.h"
 
 namespace regiondb::query {
 namespace {
@@ -25,7 +26,7 @@ class ChangePlan : public Plan {
     const auto limit = count_of(limit_, context);
     Path path = access_->path(context, limit);
     if (path.kind == Path::Kind::lookup) {
-      if (path.key && limit != 0) run.add(std::move(*path.key));
+      if (path.key && limit != 0 && may_exist(*path.key)) run.add(std::move(*path.key));
     } else {
       const Rows rows = read_rows(*access_, std::move(path), context);
       for (std::uint64_t left = limit.value_or(UINT64_MAX); left > 0; --left) {
@@ -73,6 +74,19 @@ class ChangePlan : public Plan {
       return Edit::write;
     }
   };
+
+  /// Batch::modify refuses a key that is too long for any row to have, where SQL finds no row.
+  [[nodiscard]] bool may_exist(const Key& key) const {
+    constexpr std::size_t short_part_bytes = limits::key_bytes / limits::key_parts / 4;
+    for (std::size_t i = 0; i < key.size(); ++i) {
+      const std::size_t bytes = content_bytes(key[i]);
+      const std::size_t length = relation_.spec().columns[relation_.key[i]].type.length;
+      if (bytes > short_part_bytes || (length > 0 && bytes > length)) {
+        return relation_.table.get(key).value().has_value();
+      }
+    }
+    return true;
+  }
 
   /// Held by `access_`.
   const Relation& relation_;

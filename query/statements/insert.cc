@@ -55,9 +55,9 @@ class InsertPlan : public Plan {
     try {
       run.batch.write();
     } catch (const Exception& exception) {
-      const ErrorCode code = exception.error().code;
-      if (code != ErrorCode::type_mismatch && code != ErrorCode::out_of_range) throw;
-      return engine::at(place_of_misfit(context), []() -> Outcome { throw; });
+      const auto& [code, message, line, column] = exception.error();
+      if (line != 0 || (code != ErrorCode::type_mismatch && code != ErrorCode::out_of_range)) throw;
+      engine::fail_at(place_of_misfit(context), code, "{}", message);
     }
     return {.changed = run.changed};
   }

@@ -97,7 +97,7 @@ void Grammar::error(const Span& span, const std::string& message) {
 
 %%
 
-input: statement semicolons { builder.statement.place = @1.place; };
+input: statement semicolons;
 semicolons: %empty | semicolons ";";
 
 statement:

@@ -188,7 +188,6 @@ enum class Explain : std::uint8_t { no, plan, analyze };
 
 struct ParsedStatement {
   std::variant<Select, Insert, Change, Definition, Show> body{};
-  Place place{};
   Explain explain = Explain::no;
   /// A subquery's node has its position here.
   std::vector<Select> subqueries{};

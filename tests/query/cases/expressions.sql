@@ -1,0 +1,47 @@
+# Arithmetic and literals.
+SELECT 7 / 2, -7 / 2, -7 % 3, 1 + 2 * 3, - - 4, 1.5 * 2, 1.5 + 1e0, .5, 1 / 3.0;
+SELECT 9223372036854775807, -9223372036854775808, 9223372036854775808 -- columns
+;
+SELECT 9223372036854775807 + 1;
+SELECT 1 / 0;
+SELECT CASE WHEN TRUE THEN 1 ELSE 1 / 0 END, COALESCE(2, 1 / 0);
+SELECT 'it''s', X'00fF', DATE '2024-02-29', TIMESTAMP '2024-02-29 08:00:00.001', '' IS NULL;
+SELECT DATE '2023-02-29';
+SELECT X'0';
+
+# Three-valued logic.
+SELECT NULL AND FALSE, NULL AND TRUE, NULL OR TRUE, NOT NULL, NULL = NULL, 'a' || NULL;
+SELECT 1 IN (1, NULL), 1 IN (2, NULL), 1 NOT IN (2, NULL), NULL IN (), 1 BETWEEN NULL AND 0;
+SELECT (1, 2) < (1, 3), (1, NULL) < (2, 0), (NULL, 1) < (1, 2), (NULL, 1) = (1, 2), (1, 2) != (1, 2);
+SELECT 1 = 1.0, 9007199254740993 > 9007199254740992e0, DATE '2024-01-02' > '2024-01-01 23:00:00';
+
+# Text.
+SELECT UPPER('straße'), LOWER('ÀB'), LENGTH('héé'), LENGTH(X'c3a9'), TRIM('  a b ') || 1 || TRUE;
+SELECT SUBSTR('héllo', 2), SUBSTR('héllo', 2, 2), SUBSTR('héllo', -2), SUBSTR('héllo', 0, 2),
+  SUBSTR('héllo', 3, -2), SUBSTR('héllo', 9223372036854775807, 9223372036854775807) = '';
+SELECT 'abc' LIKE 'a%', 'abc' LIKE 'A%', 'é' LIKE '_', 'abab' LIKE '%ab', 'ab' LIKE 'ab%b', '' LIKE '%';
+SELECT 'a%' LIKE 'a\%', 'ab' LIKE 'a\%', 'a\b' LIKE 'a\b', 'a_' LIKE 'a!_' ESCAPE '!', 'a\b' LIKE 'a\%' ESCAPE '';
+SELECT 'a' LIKE 'a' ESCAPE 'xy';
+
+# Functions and conversions.
+SELECT ABS(-2), ABS(-1.50), ROUND(2.5), ROUND(-1.255, 2), ROUND(1250, -2), ROUND(2.5e0);
+SELECT CAST(2.9 AS INTEGER), CAST('12' AS BIGINT), CAST(1.005 AS DECIMAL(4,2)), CAST(1 AS VARCHAR);
+SELECT CAST('abc' AS VARCHAR(2));
+SELECT COALESCE(NULL, 1, 2.50), CASE 2 WHEN 1 THEN 'a' WHEN 2 THEN 'b' END, CASE WHEN FALSE THEN 1 END -- columns
+;
+
+# Indexes store hashes, so these can never change.
+SELECT HASH('a'), HASH(1), HASH(0.5), HASH(NULL);
+SELECT HASH(1) = HASH(1.00), HASH(1) = HASH(1e0), HASH(0.1) = HASH(1e-1), HASH(0e0) = HASH(-0e0),
+  HASH(DATE '2024-01-01') = HASH(TIMESTAMP '2024-01-01 00:00:00'), HASH(1) = HASH(2);
+
+# Types are checked before any row is read.
+SELECT 1 = 'a';
+SELECT 1 + 'a';
+SELECT 1 WHERE 1;
+SELECT UPPER(1);
+SELECT CASE WHEN TRUE THEN 1 ELSE 'a' END;
+SELECT (1, 2);
+SELECT (1, 2) = (1, 2, 3);
+SELECT SUBSTR('a');
+SELECT LENGHT('a');
