@@ -4,6 +4,7 @@ project(regiondb VERSION 1.0.0 LANGUAGES CXX
 
 option(REGIONDB_TESTS "Build the tests and the examples" OFF)
 option(REGIONDB_BENCHMARKS "Build the benchmarks" OFF)
+option(REGIONDB_INSTALL "Add the install and package targets" ${PROJECT_IS_TOP_LEVEL})
 option(REGIONDB_PROGRAM "Build the regiondb program" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_CXX_STANDARD 20)
@@ -27,6 +28,9 @@ add_subdirectory(region)
 add_subdirectory(query)
 if(REGIONDB_PROGRAM)
   add_subdirectory(cli)
+endif()
+if(REGIONDB_INSTALL)
+  add_subdirectory(packaging)
 endif()
 if(REGIONDB_TESTS)
   enable_testing()
