@@ -13,3 +13,6 @@ add_custom_command(OUTPUT ${generated}/scanner.cc DEPENDS syntax/scanner.re
 
 target_sources(regiondb_query PRIVATE ${BISON_grammar_OUTPUTS} ${generated}/scanner.cc)
 target_include_directories(regiondb_query PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+set_source_files_properties(${generated}/grammar.cc ${generated}/scanner.cc PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)
+add_custom_target(regiondb_generated DEPENDS ${BISON_grammar_OUTPUTS})

@@ -1,3 +1,2 @@
 regiondb_layer(region BELOW index)
-set_source_files_properties(api/store.cc PROPERTIES
-  COMPILE_DEFINITIONS REGIONDB_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(regiondb_region PRIVATE REGIONDB_VERSION="${PROJECT_VERSION}")
