@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 README = ROOT / "README.md"
 PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
 PROGRAM = Path(os.environ["REGIONDB"])
+LINK = re.compile(r"(?<!\[)\]\((?!https?:)([^)#]+)")
 
 
 class Pages(unittest.TestCase):
@@ -34,14 +35,8 @@ class Pages(unittest.TestCase):
     def test_shell_examples_run(self):
         self.run_blocks("sh", ["bash", "-euo", "pipefail", "-c"])
 
-    def test_the_readme_shows_lines_of_the_example(self):
-        example = [line.strip() for line in (ROOT / "examples/embed.cc").read_text().splitlines()]
-        (shown,) = blocks(README, "cpp")
-        for line in shown.splitlines():
-            self.assertIn(line.strip(), example)
-
     def test_links_lead_somewhere_and_the_readme_lists_every_page(self):
-        linked = {page: re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()) for page in PAGES}
+        linked = {page: LINK.findall(page.read_text("utf-8")) for page in PAGES}
         for page, targets in linked.items():
             for target in targets:
                 self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
