@@ -28,20 +28,17 @@ void WriteMeter::OnTableFileCreated(const rocksdb::TableFileCreationInfo& file) 
   (compacted ? causes.compaction : causes.flush) += file.file_size;
 }
 
-void WriteMeter::OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason /*reason*/,
-                                      rocksdb::Status /*error*/, bool* auto_recovery) {
-  // Only reopening brings the catalog in memory back in step with the files.
-  *auto_recovery = false;
-}
-
 Database::Database(const std::filesystem::path& path, bool may_create, Tuning tuning,
                    rocksdb::Env& env)
-    : env(env), directory(path, may_create, env) {
+    : env(env),
+      directory(path, may_create, env),
+      files(std::make_shared<CarefulFiles>(env.GetFileSystem(), path, health)),
+      careful_env(rocksdb::NewCompositeEnv(files)) {
   statistics = rocksdb::CreateDBStatistics();
   statistics->set_stats_level(rocksdb::StatsLevel::kExceptHistogramOrTimers);
-  tuning.database.env = &env;
+  tuning.database.env = careful_env.get();
   tuning.database.statistics = statistics;
-  tuning.database.listeners = {meter};
+  tuning.database.listeners = {meter, health};
   tuning.database.create_if_missing = directory.is_new();
   tuning.database.create_missing_column_families = directory.is_new();
 
@@ -70,7 +67,7 @@ Database::Database(const std::filesystem::path& path, bool may_create, Tuning tu
 Database::~Database() {
   // Recovery takes a damaged log for one that a crash cut short. With the log empty, damage to a
   // store that was closed is always reported. If this fails, the log still has everything.
-  if (log_failed) return;
+  if (health->has_failed()) return;
   rocksdb::FlushOptions at_once;
   at_once.allow_write_stall = true;
   for (const auto& handle : handles) {

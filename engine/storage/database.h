@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "engine/mutex.h"
+#include "engine/storage/careful_files.h"
 #include "engine/storage/directory.h"
 #include "engine/storage/storage.h"
 #include "engine/storage/tuning.h"
@@ -33,8 +34,6 @@ class WriteMeter final : public rocksdb::EventListener {
 
   Causes& of(Family family) { return families_.at(static_cast<std::size_t>(family)); }
   void OnTableFileCreated(const rocksdb::TableFileCreationInfo& file) override;
-  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason reason, rocksdb::Status error,
-                            bool* auto_recovery) override;
 
   std::atomic<std::uint64_t> spilled_bytes;
 
@@ -52,6 +51,9 @@ struct Database {
 
   rocksdb::Env& env;
   Directory directory;
+  std::shared_ptr<Health> health = std::make_shared<Health>();
+  std::shared_ptr<CarefulFiles> files;
+  std::unique_ptr<rocksdb::Env> careful_env;
   std::shared_ptr<WriteMeter> meter = std::make_shared<WriteMeter>();
   std::shared_ptr<rocksdb::Statistics> statistics;
   std::unique_ptr<rocksdb::DB> db;
@@ -60,10 +62,6 @@ struct Database {
   /// A checkpoint lists the files first and the log later. With an ingestion in between, it would
   /// hold a rewrite's switch without its entries.
   Mutex ingestion_mutex;
-
-  std::atomic<bool> log_failed;
-  Mutex failure_mutex;
-  std::string log_failure GUARDED_BY(failure_mutex);
 };
 
 }  // namespace regiondb::engine

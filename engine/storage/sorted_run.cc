@@ -3,6 +3,8 @@
 #include <rocksdb/sst_file_reader.h>
 #include <rocksdb/sst_file_writer.h>
 
+#include <list>
+
 #include "engine/storage/database.h"
 
 namespace regiondb::engine {
@@ -42,6 +44,30 @@ void SortedRun::cut() {
   writer_.reset();
   bytes_ += file.file_size;
   database_.meter->of(family_).ingestion += file.file_size;
+}
+
+std::shared_ptr<const void> SortedRun::pin_ends() const {
+  struct Ends {
+    explicit Ends(const rocksdb::Options& options) : reader(options) {}
+    rocksdb::SstFileReader reader;
+    std::unique_ptr<rocksdb::Iterator> first;
+    std::unique_ptr<rocksdb::Iterator> last;
+  };
+  const auto all = std::make_shared<std::list<Ends>>();
+  for (const std::string& file : files_) {
+    Ends& ends = all->emplace_back(database_.db->GetOptions(database_.handle(family_)));
+    check(ends.reader.Open(file));
+    ends.first.reset(ends.reader.NewIterator({}));
+    ends.first->SeekToFirst();
+    check(ends.first->status());
+    ends.last.reset(ends.reader.NewIterator({}));
+    ends.last->SeekToLast();
+    check(ends.last->status());
+    // Going backwards, an iterator stands before its key, perhaps in another block.
+    ends.last->Seek(ends.last->key().ToString());
+    check(ends.last->status());
+  }
+  return all;
 }
 
 void SortedRun::replay(

@@ -29,6 +29,10 @@ class SortedRun {
   void cut();
   /// Reads back what was added, for a run that is not to be ingested after all.
   void replay(const std::function<void(std::string_view key, std::string_view value)>& visit);
+  /// Reads the first and the last block of each file, and holds them in the cache for as long as
+  /// the result lives. Ingestion reads them to learn a file's range, but RocksDB 7.8 does not look
+  /// at how that went: if it fails, the file goes in with no range, and its keys are lost.
+  [[nodiscard]] std::shared_ptr<const void> pin_ends() const;
 
   [[nodiscard]] Family family() const { return family_; }
   [[nodiscard]] const std::vector<std::string>& files() const { return files_; }

@@ -32,15 +32,9 @@ bool was_found(const rocksdb::Status& status) {
 /// Runs a call that writes the log or the list of files.
 template <typename Call>
 void logged(Database& database, const Call& call) {
-  if (database.log_failed) {
-    const Lock lock(database.failure_mutex);
-    fail(ErrorCode::io, "the store refuses writes until it is reopened, because of: {}",
-         database.log_failure);
-  }
+  database.health->refuse_if_failed();
   const rocksdb::Status status = call();
-  if (status.ok()) return;
-  const Lock lock(database.failure_mutex);
-  if (!database.log_failed.exchange(true)) database.log_failure = status.ToString();
+  database.health->note(status);
   check(status);
 }
 
@@ -51,9 +45,11 @@ void compact_range(Database& database, const KeyRange& range,
   options.bottommost_level_compaction = bottom;
   const rocksdb::Slice begin = range.begin;
   const rocksdb::Slice end = end_of(range);
-  const rocksdb::Status status =
-      database.db->CompactRange(options, database.handle(range.family), &begin, &end);
-  if (!status.IsManualCompactionPaused()) check(status);
+  logged(database, [&] {
+    const rocksdb::Status status =
+        database.db->CompactRange(options, database.handle(range.family), &begin, &end);
+    return status.IsManualCompactionPaused() ? rocksdb::Status::OK() : status;
+  });
 }
 
 std::uint64_t bytes_in_files(const Database& database, const KeyRange& range) {
@@ -182,14 +178,16 @@ void Storage::write(Batch& batch, bool sync) {
 }
 
 void Storage::sync() {
-  logged(*database_, [&] { return database_->db->SyncWAL(); });
+  logged(*database_, [&] { return database_->files->sync_log(); });
 }
 
 void Storage::ingest(std::span<SortedRun> runs) {
   std::vector<rocksdb::IngestExternalFileArg> families;
+  std::vector<std::shared_ptr<const void>> pinned;
   for (SortedRun& run : runs) {
     run.cut();
     if (run.files().empty()) continue;
+    pinned.push_back(run.pin_ends());
     rocksdb::ColumnFamilyHandle* const handle = database_->handle(run.family());
     auto family =
         std::ranges::find(families, handle, &rocksdb::IngestExternalFileArg::column_family);
@@ -216,7 +214,9 @@ void Storage::reclaim(const KeyRange& range) {
 }
 
 void Storage::flush() {
-  for (const auto& handle : database_->handles) check(database_->db->Flush({}, handle.get()));
+  for (const auto& handle : database_->handles) {
+    logged(*database_, [&] { return database_->db->Flush({}, handle.get()); });
+  }
 }
 
 void Storage::compact() {
@@ -234,9 +234,7 @@ bool Storage::settled() const {
     std::uint64_t sum = 0;
     return database_->db->GetAggregatedIntProperty(property, &sum) && sum > 0;
   };
-  if (database_->log_failed || any(Properties::kBackgroundErrors)) {
-    fail(ErrorCode::io, "an earlier write failed, so RocksDB has stopped; its LOG file says why");
-  }
+  database_->health->refuse_if_failed();
   const bool compacts = !database_->db->GetOptions().disable_auto_compactions;
   return !any(Properties::kNumImmutableMemTable) && !any(Properties::kNumRunningFlushes) &&
          !(compacts && any(Properties::kCompactionPending)) &&

@@ -27,6 +27,8 @@ rocksdb::Options defaults_for(Family family, const StoreOptions& store,
   options.max_background_jobs = 4;
   options.max_manifest_file_size = std::size_t{16} << 20;
   options.db_write_buffer_size = store.write_buffer_bytes;
+  // Writers wait while a full log is synced, so little of it should be left to write by then.
+  options.wal_bytes_per_sync = std::uint64_t{1} << 20;
   options.max_total_wal_size = 4 * store.write_buffer_bytes;
 
   options.write_buffer_size = store.write_buffer_bytes / 6;
@@ -71,6 +73,8 @@ void refuse_unsafe(const rocksdb::Options& options) {
       {!options.memtable_factory->IsInstanceOf("SkipListFactory"),
        "memtable_factory: scans need the skip list"},
       {table == nullptr, "table_factory: range deletes need block-based tables"},
+      {table != nullptr && table->no_block_cache,
+       "no_block_cache: ingestion needs the cache, though cache_bytes may be 0"},
       {table != nullptr && table->checksum == rocksdb::kNoChecksum,
        "checksum: damage would go unnoticed"},
   };

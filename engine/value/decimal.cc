@@ -48,10 +48,9 @@ double to_double(const Value& number) {
     return static_cast<double>(static_cast<std::int64_t>(decimal.unscaled)) /
            static_cast<double>(static_cast<std::int64_t>(powers_of_ten[decimal.scale]));
   }
-  std::array<char, 48> text{};
-  const char* const end = fmt::format_to(text.data(), "{}e-{}", decimal.unscaled, decimal.scale);
+  const std::string text = fmt::format("{}e-{}", decimal.unscaled, decimal.scale);
   double nearest = 0;
-  std::from_chars(text.data(), end, nearest);
+  std::from_chars(text.data(), text.data() + text.size(), nearest);
   return nearest;
 }
 

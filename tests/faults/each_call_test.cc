@@ -1,0 +1,280 @@
+// Takes each kind of work through a fault, and through a crash, at each of its I/O calls.
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <optional>
+#include <set>
+
+#include "engine/failure.h"
+#include "tests/faults/driver/churn.h"
+#include "tests/faults/starting_points.h"
+
+namespace regiondb::test {
+namespace {
+
+using region::Step;
+
+/// A store on a faulty disk. A batch is written in the midst of each rewrite.
+struct Trial {
+  Trial(const DiskImage& files, const Progress& progress, bool sync) : disk(files), sync(sync) {
+    ledger.start_from(progress);
+  }
+
+  void open() {
+    if (store) return;
+    StoreOptions options = small_budgets();
+    options.sync = sync;
+    store = disk.open(options,
+                      [this](Step step) {
+                        if (step == Step::captured && meddling)
+                          std::ignore = ledger.write(*store, 1, sync);
+                      })
+                .value();
+  }
+  void write(int batches) {
+    while (batches-- > 0) ledger.write(*store, 0, sync).value();
+  }
+  [[nodiscard]] Table items() const { return store->table("items").value(); }
+
+  FaultyDisk disk;
+  bool sync;
+  std::atomic<bool> meddling;
+  Ledger ledger;
+  std::optional<Store> store;
+};
+
+struct Work {
+  std::string name;
+  std::function<void(Trial&)> perform;
+  /// Whether it has taken effect. Of batches, the ledger says that.
+  std::function<bool(const Trial&)> is_done = [](const Trial&) { return true; };
+  /// If set, the work opens this store itself.
+  const DiskImage& (*opens)() = nullptr;
+
+  [[nodiscard]] std::unique_ptr<Trial> prepare(bool sync) const {
+    const DiskImage& files = opens != nullptr ? opens() : filled_store();
+    auto trial = std::make_unique<Trial>(files, files.empty() ? Progress() : filled_progress, sync);
+    if (opens != nullptr) return trial;
+    trial->open();
+    trial->write(1);
+    trial->store->settle().value();
+    trial->meddling = true;
+    return trial;
+  }
+
+  /// Recovers from a crash, and does the work if it is still to be done.
+  void recover(const DiskImage& files, const Promise& promise, bool must_be_done) const {
+    Trial trial(files, {}, true);
+    trial.open();
+    trial.ledger.start_from(check_recovery(*trial.store, trial.disk.path(), promise));
+    if (is_done(trial)) return;
+    EXPECT_FALSE(must_be_done);
+    perform(trial);
+    EXPECT_TRUE(is_done(trial));
+    check_store(*trial.store, trial.ledger.promise(false));
+  }
+};
+
+void PrintTo(const Work& work, std::ostream* out) { *out << work.name; }
+
+const DiskImage& no_store() {
+  static const DiskImage nothing;
+  return nothing;
+}
+
+/// Killed with a log to replay, ingested entries to erase, and an index to finish.
+const DiskImage& store_killed_in_a_build() {
+  static const DiskImage image = [] {
+    FaultyDisk disk(filled_store());
+    DiskImage killed;
+    int ingestions = 0;
+    const Store store = disk.open(small_budgets(),
+                                  [&](Step step) {
+                                    if (step == Step::ingested && ++ingestions == 2)
+                                      killed = disk.image(Crash::kill);
+                                  })
+                            .value();
+    store.table("items").value().create_index(extra_indexes().back()).value();
+    killed["tmp/1.spill"] = "left over";
+    return killed;
+  }();
+  return image;
+}
+
+Work build_of(const IndexSpec& index) {
+  return {"build_" + index.name,
+          [index](Trial& trial) { trial.items().create_index(index).value(); },
+          [index](const Trial& trial) {
+            const auto schema = trial.items().schema().value();
+            const IndexInfo* const built = schema->find_index(index.name);
+            return built != nullptr && built->state == IndexState::active;
+          }};
+}
+
+std::vector<Work> all_work() {
+  const auto has_regions = [](std::size_t count) {
+    return [count](const Trial& trial) { return trial.items().regions().value().size() == count; };
+  };
+  return {
+      {"write_flush_and_close",
+       [](Trial& trial) {
+         trial.write(2);
+         trial.store->flush().value();
+         trial.write(2);
+         trial.store.reset();
+       }},
+      {"split", [](Trial& trial) { trial.items().split_at({item_count / 2}).value(); },
+       has_regions(4)},
+      {"merge", [](Trial& trial) { trial.items().merge_at({item_count / 3}).value(); },
+       has_regions(2)},
+      build_of(extra_indexes()[0]),
+      build_of(extra_indexes()[1]),
+      build_of(extra_indexes()[2]),
+      {"drop_index", [](Trial& trial) { trial.items().drop_index("by_city").value(); },
+       [](const Trial& trial) {
+         return trial.items().schema().value()->find_index("by_city") == nullptr;
+       }},
+      {"bulk_load", [](Trial& trial) { EXPECT_TRUE(load_rows(*trial.store).value().ingested); },
+       [](const Trial& trial) { return !read_rows(trial.store->table("loaded").value()).empty(); }},
+      {"first_open",
+       [](Trial& trial) {
+         trial.open();
+         create_tables(*trial.store);
+       },
+       [](const Trial& trial) { return trial.store->table("progress").ok(); }, no_store},
+      {"open_after_a_crash", [](Trial& trial) { trial.open(); },
+       [](const Trial& trial) { return trial.items().schema().value()->indexes.size() == 4; },
+       store_killed_in_a_build},
+  };
+}
+
+class EachCall : public testing::TestWithParam<Work> {
+ protected:
+  /// The long form takes every case. The short one takes about `sample` of them, evenly spread.
+  static std::size_t stride_for(std::size_t cases, std::size_t sample) {
+    return setting("EVERY_CALL", 0) != 0 ? 1 : cases / sample + 1;
+  }
+
+  /// The fault strikes the Nth of the calls that it can, for each N. A full disk then stays full.
+  static void strike_each_call(Fault fault) {
+    const auto can_strike = [&](const DiskCall& call) {
+      return fault == Fault::io_error || call.needs_space();
+    };
+    std::size_t calls = 0;
+    const std::unique_ptr<Trial> trial = GetParam().prepare(true);
+    trial->disk.before_each_call([&](const DiskCall& call) {
+      calls += can_strike(call) ? 1 : 0;
+      return Fault::none;
+    });
+    GetParam().perform(*trial);
+    trial->disk.heal();
+    ASSERT_GT(calls, 0);
+
+    const std::size_t stride = stride_for(calls, fault == Fault::io_error ? 16 : 6);
+    int struck = 0;
+    for (std::size_t nth = setting("SEED", 0) % stride; nth < calls; nth += stride, ++struck) {
+      std::string first = "no call";
+      std::size_t passed = 0;
+      const auto decide = [&](const DiskCall& call) {
+        if (!can_strike(call) || passed++ < nth) return Fault::none;
+        if (passed == nth + 1) first = call.to_string();
+        return passed == nth + 1 || fault == Fault::no_space ? fault : Fault::none;
+      };
+      EXPECT_NO_THROW(survive(decide, nth % 2 == 0 ? Crash::kill : Crash::power_cut))
+          << "call " << nth << ": " << first;
+    }
+    fmt::print("{} faults\n", struck);
+  }
+
+  static void survive(const std::function<Fault(const DiskCall&)>& decide, Crash then) {
+    const Work& work = GetParam();
+    const std::unique_ptr<Trial> trial = work.prepare(true);
+    trial->disk.before_each_call(decide);
+    Result<void> outcome = engine::guarded([&] { work.perform(*trial); });
+    if (trial->store) std::ignore = trial->store->wait_for_background_work();
+    trial->disk.heal();
+    if (!outcome.ok()) {
+      const std::string& message = outcome.error().message;
+      if (message.find("injected fault") == std::string::npos) outcome.value();
+    }
+
+    if (trial->store) {
+      // Reads go on. The work can be done again, unless the store says that it must be reopened.
+      check_store(*trial->store, trial->ledger.promise(false));
+      if (!outcome.ok() && !work.is_done(*trial)) {
+        const Result<void> retried = engine::guarded([&] { work.perform(*trial); });
+        if (!retried.ok()) expect_refusal(trial->store->sync());
+      }
+      if (const Result<void> flushed = trial->store->flush(); !flushed.ok())
+        expect_refusal(flushed);
+    }
+    trial->store.reset();
+    work.recover(trial->disk.image(then), trial->ledger.promise(true), outcome.ok());
+  }
+
+  static void expect_refusal(const Result<void>& outcome) {
+    if (outcome.ok()) throw std::logic_error("a retry failed, though the store takes writes");
+    const std::string& message = outcome.error().message;
+    if (message.find("refuses writes") == std::string::npos ||
+        message.find("injected fault") == std::string::npos) {
+      outcome.value();
+    }
+  }
+
+  /// Crashes before each call that changes the disk, and after the last.
+  static void crash_at_each_call(bool sync, std::initializer_list<Crash> crashes) {
+    struct Remains {
+      DiskImage files;
+      Promise promise;
+      std::string moment;
+      bool must_be_done;
+    };
+    std::vector<Remains> all;
+    const std::unique_ptr<Trial> trial = GetParam().prepare(sync);
+    const auto crash_now = [&, seed = setting("SEED", 0) << 32](const std::string& moment,
+                                                                bool done) {
+      for (const Crash crash : crashes) {
+        Remains now{trial->disk.image(crash, seed + all.size()),
+                    trial->ledger.promise(crash != Crash::kill),
+                    fmt::format("crash of kind {} {}", static_cast<int>(crash), moment),
+                    done && (sync || crash == Crash::kill)};
+        // Of equal images the latest is kept, since it is promised the most.
+        std::erase_if(all, [&](const Remains& old) {
+          return old.files == now.files && old.promise.at_least <= now.promise.at_least;
+        });
+        all.push_back(std::move(now));
+      }
+    };
+    trial->disk.before_each_call([&](const DiskCall& call) {
+      if (call.changes_disk() && !call.file.starts_with("tmp/")) {
+        crash_now("before " + call.to_string(), false);
+      }
+      return Fault::none;
+    });
+    GetParam().perform(*trial);
+    trial->disk.heal();
+    crash_now("at the end", true);
+
+    const std::size_t stride = stride_for(all.size(), 16);
+    int recovered = 0;
+    for (std::size_t i = (all.size() - 1) % stride; i < all.size(); i += stride, ++recovered) {
+      EXPECT_NO_THROW(GetParam().recover(all[i].files, all[i].promise, all[i].must_be_done))
+          << all[i].moment;
+    }
+    fmt::print("{} crashes\n", recovered);
+  }
+};
+
+TEST_P(EachCall, Fails) { strike_each_call(Fault::io_error); }
+TEST_P(EachCall, FindsTheDiskFull) { strike_each_call(Fault::no_space); }
+TEST_P(EachCall, IsKilled) { crash_at_each_call(false, {Crash::kill}); }
+TEST_P(EachCall, LosesPower) { crash_at_each_call(true, {Crash::power_cut, Crash::torn}); }
+TEST_P(EachCall, LosesPowerUnsynced) { crash_at_each_call(false, {Crash::power_cut, Crash::torn}); }
+
+INSTANTIATE_TEST_SUITE_P(, EachCall, testing::ValuesIn(all_work()),
+                         testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace regiondb::test

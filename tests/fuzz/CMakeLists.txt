@@ -1,0 +1,32 @@
+# libFuzzer targets; `scripts/soak fuzz` builds and runs them. They link an instrumented copy of the
+# sources that need no storage, and not the library.
+set(root ${PROJECT_SOURCE_DIR})
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+find_package(BISON REQUIRED)
+bison_target(fuzzed_grammar ${root}/query/syntax/grammar.y ${generated}/grammar.cc
+  DEFINES_FILE ${generated}/grammar.h)
+add_custom_command(OUTPUT ${generated}/scanner.cc DEPENDS ${root}/query/syntax/scanner.re
+  COMMAND ${RE2C} -o ${generated}/scanner.cc ${root}/query/syntax/scanner.re)
+
+file(GLOB sources CONFIGURE_DEPENDS
+  ${root}/engine/*.cc ${root}/engine/codec/*.cc ${root}/engine/expression/*.cc
+  ${root}/engine/value/*.cc ${root}/query/syntax/*.cc)
+add_library(fuzzed STATIC ${sources} ${generated}/grammar.cc ${generated}/scanner.cc
+  ${root}/index/index_layout.cc ${root}/index/prefixes.cc
+  ${root}/region/catalog/records.cc ${root}/region/catalog/state.cc)
+target_include_directories(fuzzed PUBLIC ${root} ${root}/include)
+target_include_directories(fuzzed PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_options(fuzzed PUBLIC
+  -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -ffunction-sections)
+target_link_options(fuzzed PUBLIC -fsanitize=address,undefined LINKER:--gc-sections,-z,start-stop-gc)
+target_link_libraries(fuzzed PUBLIC fmt::fmt Boost::headers ICU::uc PkgConfig::xxHash)
+
+add_executable(catalog_seeds catalog_seeds.cc)
+target_link_libraries(catalog_seeds PRIVATE fuzzed)
+add_custom_target(fuzzers DEPENDS catalog_seeds)
+foreach(name key row catalog sql)
+  add_executable(${name}_fuzzer ${name}_fuzzer.cc)
+  target_link_libraries(${name}_fuzzer PRIVATE fuzzed -fsanitize=fuzzer)
+  add_dependencies(fuzzers ${name}_fuzzer)
+endforeach()
