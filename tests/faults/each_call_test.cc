@@ -1,11 +1,12 @@
-// Takes each kind of work through a fault, and through a crash, at each of its I/O calls.
+// Takes each kind of work through a fault, and through a crash, at each of its I/O calls, and
+// through a crash at each of its named steps.
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
-#include <set>
 
 #include "engine/failure.h"
 #include "tests/faults/driver/churn.h"
@@ -28,8 +29,10 @@ struct Trial {
     options.sync = sync;
     store = disk.open(options,
                       [this](Step step) {
-                        if (step == Step::captured && meddling)
+                        on_step(step);
+                        if (step == Step::captured && meddling) {
                           std::ignore = ledger.write(*store, 1, sync);
+                        }
                       })
                 .value();
   }
@@ -41,6 +44,7 @@ struct Trial {
   FaultyDisk disk;
   bool sync;
   std::atomic<bool> meddling;
+  std::function<void(Step)> on_step = [](Step) {};
   Ledger ledger;
   std::optional<Store> store;
 };
@@ -113,18 +117,11 @@ Work build_of(const IndexSpec& index) {
           }};
 }
 
-std::vector<Work> all_work() {
+std::vector<Work> rewrites_and_loads() {
   const auto has_regions = [](std::size_t count) {
     return [count](const Trial& trial) { return trial.items().regions().value().size() == count; };
   };
   return {
-      {"write_flush_and_close",
-       [](Trial& trial) {
-         trial.write(2);
-         trial.store->flush().value();
-         trial.write(2);
-         trial.store.reset();
-       }},
       {"split", [](Trial& trial) { trial.items().split_at({item_count / 2}).value(); },
        has_regions(4)},
       {"merge", [](Trial& trial) { trial.items().merge_at({item_count / 3}).value(); },
@@ -132,12 +129,24 @@ std::vector<Work> all_work() {
       build_of(extra_indexes()[0]),
       build_of(extra_indexes()[1]),
       build_of(extra_indexes()[2]),
+      {"bulk_load", [](Trial& trial) { EXPECT_TRUE(load_rows(*trial.store).value().ingested); },
+       [](const Trial& trial) { return !read_rows(trial.store->table("loaded").value()).empty(); }},
+  };
+}
+
+std::vector<Work> all_work() {
+  std::vector<Work> all = {
+      {"write_flush_and_close",
+       [](Trial& trial) {
+         trial.write(2);
+         trial.store->flush().value();
+         trial.write(2);
+         trial.store.reset();
+       }},
       {"drop_index", [](Trial& trial) { trial.items().drop_index("by_city").value(); },
        [](const Trial& trial) {
          return trial.items().schema().value()->find_index("by_city") == nullptr;
        }},
-      {"bulk_load", [](Trial& trial) { EXPECT_TRUE(load_rows(*trial.store).value().ingested); },
-       [](const Trial& trial) { return !read_rows(trial.store->table("loaded").value()).empty(); }},
       {"first_open",
        [](Trial& trial) {
          trial.open();
@@ -148,6 +157,8 @@ std::vector<Work> all_work() {
        [](const Trial& trial) { return trial.items().schema().value()->indexes.size() == 4; },
        store_killed_in_a_build},
   };
+  std::ranges::move(rewrites_and_loads(), std::back_inserter(all));
+  return all;
 }
 
 class EachCall : public testing::TestWithParam<Work> {
@@ -274,6 +285,41 @@ TEST_P(EachCall, LosesPower) { crash_at_each_call(true, {Crash::power_cut, Crash
 TEST_P(EachCall, LosesPowerUnsynced) { crash_at_each_call(false, {Crash::power_cut, Crash::torn}); }
 
 INSTANTIATE_TEST_SUITE_P(, EachCall, testing::ValuesIn(all_work()),
+                         testing::PrintToStringParamName());
+
+using EachStep = testing::TestWithParam<Work>;
+
+/// Nothing is synced by its writer, so a power cut shows each sync that the work itself omits.
+TEST_P(EachStep, IsKilledOrLosesPower) {
+  const std::unique_ptr<Trial> trial = GetParam().prepare(false);
+  // A build repeats its steps for each region, and the last of them is kept.
+  std::map<std::string, std::pair<DiskImage, Promise>> remains;
+  const auto crash_now = [&](Crash crash, const std::string& moment) {
+    remains[fmt::format("crash of kind {} {}", static_cast<int>(crash), moment)] = {
+        trial->disk.image(crash), trial->ledger.promise(crash != Crash::kill)};
+  };
+  trial->on_step = [&](Step step) {
+    trial->disk.heal();
+    for (const Crash crash : {Crash::kill, Crash::power_cut}) {
+      crash_now(crash, fmt::format("at step {}", static_cast<int>(step)));
+    }
+    if (step != Step::switching) return;
+    // No moment inside the switch may show a part of it.
+    trial->disk.before_each_call([&, calls = 0](const DiskCall& call) mutable {
+      if (call.changes_disk()) crash_now(Crash::kill, fmt::format("in the switch, {}", ++calls));
+      return Fault::none;
+    });
+  };
+  GetParam().perform(*trial);
+  trial->on_step = [](Step) {};
+
+  EXPECT_GE(remains.size(), 2 * (GetParam().name == "bulk_load" ? 2 : region::rewrite_steps.size()));
+  for (const auto& [moment, left] : remains) {
+    EXPECT_NO_THROW(GetParam().recover(left.first, left.second, false)) << moment;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, EachStep, testing::ValuesIn(rewrites_and_loads()),
                          testing::PrintToStringParamName());
 
 }  // namespace

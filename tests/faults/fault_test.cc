@@ -122,7 +122,9 @@ TEST_F(Faults, AFailedLogWriteWithOneFamilyFlushedLeavesWholeBatches) {
   recover_from_any_crash();
 }
 
-TEST_F(Faults, ThreadsThatSyncBehindAFailingWriteGetErrors) {
+using FaultThreads = Faults;
+
+TEST_F(FaultThreads, ASyncBehindAFailingWriteFailsToo) {
   open();
   write(false);
   std::future<Result<void>> synced;
@@ -160,14 +162,19 @@ TEST_F(Faults, APowerCutLeavesNoHoleBetweenTwoLogs) {
   recover(files, ledger_.promise(true));
 }
 
-TEST_F(Faults, APowerCutAtEachStepOfAnUnsyncedSplitLeavesNoStrayEntries) {
+TEST_F(Faults, APowerCutKeepsWhatTheFeedHasShown) {
   open({.sync = false});
-  write(false);
-  std::vector<DiskImage> images;
-  on_step_ = [&](Step /*step*/) { images.push_back(disk_.image(Crash::power_cut)); };
-  items().split_at({item_count / 2}).value();
-  EXPECT_EQ(images.size(), region::rewrite_steps.size());
-  for (const DiskImage& image : images) recover(image, ledger_.promise(true));
+  items().set_change_feed(true).value();
+  FeedCursor feed = store_->changes().value();
+  for (int batch = 0; batch < 3; ++batch) write(false);
+  while (feed.next().value() != nullptr) {
+  }
+  EXPECT_EQ(feed.position().sequence, 4);
+
+  FaultyDisk after(disk_.image(Crash::power_cut));
+  const Store store = after.open().value();
+  EXPECT_EQ(store.feed_position().value(), feed.position());
+  check_recovery(store, after.path(), ledger_.promise(false));
 }
 
 TEST_F(Faults, AnErrorAtEachStepOfASplitOrMergeChangesNothing) {

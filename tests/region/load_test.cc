@@ -50,7 +50,9 @@ TEST_F(Loads, ADuplicateAcrossRegionsStoresNothing) {
   EXPECT_EQ(store().verify().value().rows, 0);
 }
 
-TEST_F(Loads, ARegionMaySplitDuringALoadThatOverwritesIndexedRows) {
+using LoadThreads = Loads;
+
+TEST_F(LoadThreads, ARegionMaySplitDuringALoadThatOverwritesIndexedRows) {
   const Table table = table_with_all_kinds(1500);
   table.upsert({{"id", 3}, {"note", "kept"}}).value();
   Loader loader = loader_of_a_thousand(table);
