@@ -9,6 +9,7 @@
 
 #include "engine/failure.h"
 #include "engine/storage/database.h"
+#include "engine/storage/seal.h"
 
 namespace regiondb::engine {
 namespace {
@@ -74,6 +75,8 @@ Checkpoint::Checkpoint(Storage& storage, const std::filesystem::path& destinatio
   }
   // The copy has taken the writes since the first sync as well.
   storage.sync();
+  // A checkpoint leaves out a log that is empty.
+  seal(path(), *rocksdb::Env::Default());
   Directory::mark_as_store(path(), *rocksdb::Env::Default());
 }
 

@@ -1,13 +1,35 @@
 #include "engine/storage/database.h"
 
+#include <boost/algorithm/string/replace.hpp>
+#include <rocksdb/sst_file_reader.h>
 #include <rocksdb/statistics.h>
 #include <rocksdb/version.h>
 
 #include <algorithm>
 
 #include "engine/failure.h"
+#include "engine/storage/seal.h"
 
 namespace regiondb::engine {
+namespace {
+
+/// RocksDB names a missing table file by LevelDB's extension, and one with a bad footer not at all.
+void check_opening(const rocksdb::Status& status, const std::filesystem::path& store,
+                   rocksdb::Env& env) {
+  if (status.ok()) return;
+  std::string message = boost::replace_all_copy(status.ToString(), ".ldb", ".sst");
+  if (!status.IsCorruption() && !status.IsNotSupported()) fail(ErrorCode::io, "{}", message);
+
+  std::vector<std::string> names;
+  if (message.find(".sst") == std::string::npos) check(env.GetChildren(store, &names));
+  for (const std::string& name : names) {
+    if (!name.ends_with(".sst") || rocksdb::SstFileReader({}).Open(store / name).ok()) continue;
+    message += fmt::format("; {} cannot be read", (store / name).string());
+  }
+  fail(ErrorCode::corruption, "{}", message);
+}
+
+}  // namespace
 
 void check(const rocksdb::Status& status) {
   if (status.ok()) return;
@@ -46,6 +68,7 @@ Database::Database(const std::filesystem::path& path, bool may_create, Tuning tu
     // A newer format may have more families. It must open, to be refused by name.
     std::vector<std::string> names;
     check(rocksdb::DB::ListColumnFamilies(tuning.database, path, &names));
+    check_seal(path, env);
     for (const std::string& name : names) {
       if (std::ranges::count(family_names, name) > 0) continue;
       tuning.families.emplace_back(name, rocksdb::ColumnFamilyOptions());
@@ -54,10 +77,11 @@ Database::Database(const std::filesystem::path& path, bool may_create, Tuning tu
 
   std::vector<rocksdb::ColumnFamilyHandle*> opened;
 #if ROCKSDB_MAJOR >= 10
-  check(rocksdb::DB::Open(tuning.database, path, tuning.families, &opened, &db));
+  check_opening(rocksdb::DB::Open(tuning.database, path, tuning.families, &opened, &db), path, env);
 #else
   rocksdb::DB* raw = nullptr;
-  check(rocksdb::DB::Open(tuning.database, path, tuning.families, &opened, &raw));
+  check_opening(rocksdb::DB::Open(tuning.database, path, tuning.families, &opened, &raw), path,
+                env);
   db.reset(raw);
 #endif
   for (rocksdb::ColumnFamilyHandle* handle : opened) handles.emplace_back(handle);
@@ -73,6 +97,10 @@ Database::~Database() {
   for (const auto& handle : handles) {
     if (!db->Flush(at_once, handle.get()).ok()) return;
   }
+  const std::filesystem::path path = db->GetName();
+  handles.clear();
+  db.reset();
+  if (!health->has_failed()) std::ignore = guarded([&] { seal(path, env); });
 }
 
 }  // namespace regiondb::engine

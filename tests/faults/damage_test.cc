@@ -71,6 +71,32 @@ TEST(Damage, AFileCutShortIsNamed) {
   }
 }
 
+/// RocksDB by itself would open the state before that record, and delete the later files.
+TEST(Damage, AManifestRecordThatSeemsToRunPastTheEndIsNamed) {
+  DiskImage files = varied_store();
+  const std::string name = files.lower_bound("MANIFEST")->first;
+  const std::string whole = files[name];
+  // A record is a checksum of 4 bytes, a length of 2, a kind, and its contents.
+  const auto byte = [&](std::size_t at) { return static_cast<std::uint8_t>(whole.at(at)); };
+  for (std::size_t at = 0; at < whole.size(); at += 7 + byte(at + 4) + 256 * byte(at + 5)) {
+    files[name] = whole;
+    files[name][at + 5] ^= 0x40;
+    EXPECT_TRUE(harm_is_reported(files, name)) << at;
+  }
+}
+
+TEST(Damage, AMissingLogIsNamedIfTheStoreWasNotClosed) {
+  FaultyDisk disk(filled_store());
+  const Store store = disk.open().value();
+  write_batch(store, 0, filled_progress[0] + 1, true).value();
+  DiskImage files = disk.image(Crash::kill);
+  std::erase_if(files, [](const auto& file) { return file.first.ends_with(".log"); });
+  FaultyDisk without_log(files);
+  const Result<Store> opened = without_log.open();
+  ASSERT_FALSE(opened.ok());
+  EXPECT_NE(opened.error().message.find("*.log"), std::string::npos) << opened.error().message;
+}
+
 /// Some bytes are never read: those of dead entries, of padding, and of RocksDB's notes.
 TEST(Damage, AFlippedByteIsNamedOrHarmless) {
   std::mt19937_64 random(setting("SEED", 0));

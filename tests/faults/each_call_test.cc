@@ -313,7 +313,8 @@ TEST_P(EachStep, IsKilledOrLosesPower) {
   GetParam().perform(*trial);
   trial->on_step = [](Step) {};
 
-  EXPECT_GE(remains.size(), 2 * (GetParam().name == "bulk_load" ? 2 : region::rewrite_steps.size()));
+  EXPECT_GE(remains.size(),
+            2 * (GetParam().name == "bulk_load" ? 2 : region::rewrite_steps.size()));
   for (const auto& [moment, left] : remains) {
     EXPECT_NO_THROW(GetParam().recover(left.first, left.second, false)) << moment;
   }

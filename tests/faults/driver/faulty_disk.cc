@@ -11,7 +11,6 @@
 #include <vector>
 
 namespace regiondb::test {
-namespace {
 
 using rocksdb::FileOptions;
 using rocksdb::IODebugContext;
@@ -19,13 +18,15 @@ using rocksdb::IOOptions;
 using rocksdb::IOStatus;
 using rocksdb::Slice;
 
-struct Contents {
+struct FileContents {
   std::string bytes;
   std::size_t synced = 0;
 };
 
 /// Files by name. In a change, null removes the name.
-using Names = std::map<std::string, std::shared_ptr<Contents>>;
+using Names = std::map<std::string, std::shared_ptr<FileContents>>;
+
+namespace {
 
 void apply_change(const Names& change, Names& names) {
   for (const auto& [name, contents] : change) {
@@ -63,7 +64,7 @@ class FaultyDisk::FileSystem final : public rocksdb::FileSystemWrapper {
     for (const auto& [name, bytes] : files) {
       std::filesystem::create_directories((root_ / name).parent_path());
       std::ofstream(root_ / name) << bytes;
-      names_[name] = synced_names_[name] = std::make_shared<Contents>(bytes, bytes.size());
+      names_[name] = synced_names_[name] = std::make_shared<FileContents>(bytes, bytes.size());
     }
   }
 
@@ -118,7 +119,7 @@ class FaultyDisk::FileSystem final : public rocksdb::FileSystemWrapper {
     return attempt(DiskCall::create, path, [&] {
       IOStatus status = target()->NewWritableFile(path, options, file, debug);
       if (!status.ok()) return status;
-      change({{name_of(path), std::make_shared<Contents>()}});
+      change({{name_of(path), std::make_shared<FileContents>()}});
       *file = std::make_unique<WritableFile>(*this, path, std::move(*file));
       return status;
     });
@@ -254,7 +255,7 @@ class FaultyDisk::FileSystem final : public rocksdb::FileSystemWrapper {
     FileSystem& disk_;
     std::string path_;
     std::unique_ptr<FSWritableFile> file_;
-    std::shared_ptr<Contents> contents_;
+    std::shared_ptr<FileContents> contents_;
   };
 
   class Directory final : public rocksdb::FSDirectory {
@@ -297,7 +298,7 @@ class FaultyDisk::FileSystem final : public rocksdb::FileSystemWrapper {
   }
 
   /// Null for RocksDB's LOG and LOCK, which are made by other calls.
-  [[nodiscard]] std::shared_ptr<Contents> find(const std::string& path) const {
+  [[nodiscard]] std::shared_ptr<FileContents> find(const std::string& path) const {
     const auto found = names_.find(name_of(path));
     return found == names_.end() ? nullptr : found->second;
   }
