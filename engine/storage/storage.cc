@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/codec/bytes.h"
 #include "engine/failure.h"
 #include "engine/storage/database.h"
 #include "engine/storage/sorted_run.h"
@@ -73,10 +72,6 @@ Buffered buffered_in(const Database& database, const KeyRange& range) {
 }
 
 }  // namespace
-
-KeyRange KeyRange::of_prefix(Family family, std::string_view prefix) {
-  return {family, std::string(prefix), prefix_end(prefix)};
-}
 
 Storage::Batch::Batch(const Storage& storage)
     : database_(*storage.database_), batch_(std::make_unique<rocksdb::WriteBatch>(1024)) {}

@@ -1,4 +1,4 @@
-# libFuzzer targets; `scripts/soak fuzz` builds and runs them. They link an instrumented copy of the
+# libFuzzer targets; scripts/soak builds and runs them. They link an instrumented copy of the
 # sources that need no storage, and not the library.
 set(root ${PROJECT_SOURCE_DIR})
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
@@ -12,14 +12,16 @@ add_custom_command(OUTPUT ${generated}/scanner.cc DEPENDS ${root}/query/syntax/s
 file(GLOB sources CONFIGURE_DEPENDS
   ${root}/engine/*.cc ${root}/engine/codec/*.cc ${root}/engine/expression/*.cc
   ${root}/engine/value/*.cc ${root}/query/syntax/*.cc)
+set_source_files_properties(${generated}/grammar.cc PROPERTIES
+  COMPILE_OPTIONS -Wno-unused-but-set-variable)
 add_library(fuzzed STATIC ${sources} ${generated}/grammar.cc ${generated}/scanner.cc
-  ${root}/index/index_layout.cc ${root}/index/prefixes.cc
+  ${root}/engine/storage/key_range.cc ${root}/index/index_layout.cc ${root}/index/prefixes.cc
   ${root}/region/catalog/records.cc ${root}/region/catalog/state.cc)
 target_include_directories(fuzzed PUBLIC ${root} ${root}/include)
 target_include_directories(fuzzed PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(fuzzed PUBLIC
-  -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -ffunction-sections)
-target_link_options(fuzzed PUBLIC -fsanitize=address,undefined LINKER:--gc-sections,-z,start-stop-gc)
+  -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+target_link_options(fuzzed PUBLIC -fsanitize=address,undefined)
 target_link_libraries(fuzzed PUBLIC fmt::fmt Boost::headers ICU::uc PkgConfig::xxHash)
 
 add_executable(catalog_seeds catalog_seeds.cc)
