@@ -1,0 +1,100 @@
+// Stores that format version 1 wrote. Every later release must pass this with them unchanged.
+
+#include "engine/storage/storage.h"
+#include "region/catalog/stored_catalog.h"
+#include "tests/format/describe.h"
+#include "tests/support/store_test.h"
+
+namespace regiondb::test {
+namespace {
+
+const std::filesystem::path fixture = std::filesystem::path(FORMAT_FOLDER) / "version-1";
+
+class Version1 : public testing::Test {
+ protected:
+  [[nodiscard]] std::filesystem::path copy_of(const std::string& name) const {
+    std::filesystem::path copy = directory_.path() / name;
+    if (!exists(copy)) std::filesystem::copy(fixture / name, copy);
+    return copy;
+  }
+
+  [[nodiscard]] Store open(const std::string& name) const {
+    Store store = Store::open(copy_of(name), {.create_if_missing = false, .sync = false}).value();
+    store.wait_for_background_work().value();
+    return store;
+  }
+
+ private:
+  TemporaryDirectory directory_;
+};
+
+TEST_F(Version1, ReadsWholeAndVerifies) {
+  for (const std::string name : {"leader", "backup", "follower"}) {
+    const Store store = open(name);
+    EXPECT_EQ(describe(store), read_file(fixture / (name + ".txt"))) << name;
+    EXPECT_TRUE(is_sound(store)) << name;
+  }
+}
+
+TEST_F(Version1, TheFollowerHoldsAnUnfinishedRewrite) {
+  const engine::Storage storage(copy_of("follower"), {});
+  EXPECT_EQ(region::load_intents(storage, {}).size(), 1);
+}
+
+TEST_F(Version1, EachRowIsFoundByItsKeyAndErasedWithItsEntries) {
+  const Store store = open("leader");
+  for (const Table& table : store.tables()) {
+    const auto schema = table.schema().value();
+    for (const Row& row : table.scan().value()) {
+      Key key;
+      for (const KeyColumn& part : schema->table.key) key.push_back(row[part.name]);
+      EXPECT_EQ(listed(table.get(key).value()), listed(row.values()));
+      table.erase(key).value();
+    }
+  }
+  const VerifyReport report = store.verify().value();
+  EXPECT_TRUE(report.sound());
+  EXPECT_EQ(report.rows + report.entries, 0);
+}
+
+TEST_F(Version1, TakesWritesAndRewrites) {
+  {
+    const Store store = open("leader");
+    const Table typed = store.table("typed").value();
+    EXPECT_TRUE(fails(typed.insert({{"id", 9}, {"n", -257}}), ErrorCode::constraint));
+    typed.insert({{"id", 9}, {"i", 0}, {"s", "new"}}).value();
+    typed.merge_at({2}).value();
+    typed.split_at({9}).value();
+    typed.add_column({"later", Type::integer(), true, 1}).value();
+    typed.create_index({.name = "by_later", .key = {"later"}}).value();
+    add_people(store, store.create_table(people()).value(), 0, 3);
+    store.table("shop.Notes").value().rebuild_index("switched_off").value();
+  }
+  const Store store = open("leader");
+  const Table typed = store.table("typed").value();
+  EXPECT_EQ(ids_of(typed.find("covering", {0})), (Ids{4, 9}));
+  EXPECT_EQ(ids_of(typed.find("by_later", {1})), (Ids{1, 2, 3, 4, 9}));
+  EXPECT_TRUE(is_sound(store));
+}
+
+TEST_F(Version1, EachStoreKeepsItsRoleAndPosition) {
+  const Store leader = open("leader");
+  const Store follower = open("follower");
+  const Table orders = follower.table("orders").value();
+  EXPECT_TRUE(fails(orders.erase({1}), ErrorCode::refused, "follower"));
+  FeedCursor feed = leader.changes(follower.feed_position().value()).value();
+  const ChangeBatch next = *feed.next().value();
+  EXPECT_TRUE(follower.apply(next).value());
+  EXPECT_EQ(ids_of(orders.find("by_city", {"Accra"})), Ids{6});
+  EXPECT_TRUE(fails(leader.apply(next), ErrorCode::refused));
+  EXPECT_TRUE(fails(leader.changes(FeedPosition{next.position.history, 1}), ErrorCode::out_of_range,
+                    "trimmed"));
+
+  const Store backup = open("backup");
+  EXPECT_EQ(backup.feed_position().value().history, next.position.history);
+  backup.table("orders").value().erase({1}).value();
+  EXPECT_NE(backup.feed_position().value().history, next.position.history);
+}
+
+}  // namespace
+}  // namespace regiondb::test
