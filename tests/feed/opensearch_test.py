@@ -3,8 +3,7 @@
 
 Usage: opensearch_test.py PROGRAM PREFIX
 
-PREFIX is where conda-forge's opensearch package is installed. OpenSearch does not run as root, so
-under root the node runs as the user nobody, who must be able to read PREFIX.
+PREFIX is where conda-forge's opensearch package is installed; check-opensearch installs it.
 """
 
 import contextlib
@@ -35,11 +34,13 @@ SETTINGS = {
 @contextlib.contextmanager
 def running_node(prefix):
     """Gives the node's address."""
-    installed = prefix / "libexec/opensearch"
     with tempfile.TemporaryDirectory() as folder:
-        # A copy, because a node writes into its home.
-        home = Path(folder) / "node"
-        shutil.copytree(installed, home, ignore=shutil.ignore_patterns("ingest-geoip"))
+        # A node writes into its home, and refuses to run as root. So it runs from a copy, which
+        # the user nobody can reach wherever the prefix is.
+        home, libraries = Path(folder) / "node", Path(folder) / "lib"
+        unneeded = shutil.ignore_patterns("ingest-geoip", "jmods", "src.zip", "*.a")
+        shutil.copytree(prefix / "libexec/opensearch", home, ignore=unneeded)
+        shutil.copytree(prefix / "lib", libraries, symlinks=True, ignore=unneeded)
         (home / "plugins").mkdir(exist_ok=True)
         account = {}
         if os.geteuid() == 0:
@@ -49,7 +50,7 @@ def running_node(prefix):
                 os.lchown(path, nobody.pw_uid, nobody.pw_gid)
         environment = {
             "PATH": os.defpath,
-            "OPENSEARCH_JAVA_HOME": str(prefix / "lib/jvm"),
+            "OPENSEARCH_JAVA_HOME": str(libraries / "jvm"),
             "OPENSEARCH_JAVA_OPTS": "-Xms384m -Xmx384m -XX:TieredStopAtLevel=1",
             "OPENSEARCH_TMPDIR": folder,
         }
