@@ -3,6 +3,7 @@
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/value_semantic.hpp>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
@@ -82,12 +83,9 @@ std::optional<std::uint64_t> Arguments::number(std::string_view name, std::uint6
 std::optional<std::string_view> Arguments::choice(
     std::string_view name, std::initializer_list<std::string_view> choices) const {
   if (!has(name)) return std::nullopt;
-  std::string listed;
-  for (const std::string_view choice : choices) {
-    if (choice == (*this)[name]) return choice;
-    listed.append(listed.empty() ? "" : "|").append(choice);
-  }
-  fail_usage("--{} takes {}, not '{}'", name, listed, (*this)[name]);
+  const auto* const chosen = std::ranges::find(choices, (*this)[name]);
+  if (chosen != choices.end()) return *chosen;
+  fail_usage("--{} takes {}, not '{}'", name, fmt::join(choices, "|"), (*this)[name]);
 }
 
 Registration::Registration(Command command) {

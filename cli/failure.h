@@ -19,8 +19,10 @@ struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Nobody reads standard output any more. The program ends quietly once the store is closed.
-struct ClosedPipe {};
+/// The program ends quietly by this signal, once the store is closed and all is cleaned up.
+struct Signalled {
+  int signal = 0;
+};
 
 template <typename... Values>
 [[noreturn]] void fail(ErrorCode code, fmt::format_string<Values...> format, Values&&... values) {

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <filesystem>
 
 #include "cli/failure.h"
 
@@ -20,6 +19,13 @@ struct stat status_of(int descriptor, const std::string& name) {
 }
 
 }  // namespace
+
+std::filesystem::path temporary_folder() {
+  std::error_code cause;
+  std::filesystem::path folder = std::filesystem::temp_directory_path(cause);
+  if (cause) fail(ErrorCode::io, "cannot use TMPDIR: {}", cause.message());
+  return folder;
+}
 
 void File::Closer::operator()(std::FILE* stream) const {
   if (stream != stdin) std::fclose(stream);
@@ -41,7 +47,7 @@ File File::create(const std::string& path) {
 }
 
 File File::temporary() {
-  const std::filesystem::path folder = std::filesystem::temp_directory_path();
+  const std::filesystem::path folder = temporary_folder();
   const std::string name = "a temporary file in " + folder.string();
   std::string path = folder / "regiondb-XXXXXX";
   const int descriptor = mkstemp(path.data());

@@ -2,11 +2,15 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
 
 namespace regiondb::cli {
+
+/// TMPDIR, or the system's.
+std::filesystem::path temporary_folder();
 
 /// An open file, read and written without a buffer. Each failure throws an error that names it.
 class File {

@@ -1,4 +1,6 @@
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <exception>
@@ -29,7 +31,9 @@ std::string program_help() {
 Exit dispatch(const std::vector<std::string>& words) {
   if (words.empty()) fail_usage("COMMAND is missing");
   const std::string& name = words.front();
-  if (name == "--help" || name == "-h") {
+  if (name == "help" && words.size() > 1 && words[1] != "help")
+    return dispatch({words[1], "--help"});
+  if (name == "--help" || name == "-h" || name == "help") {
     print(program_help());
     return Exit::done;
   }
@@ -45,7 +49,16 @@ Exit dispatch(const std::vector<std::string>& words) {
   return Exit::done;
 }
 
+/// A closed standard stream would lend its number to one of the store's files, and results would be
+/// printed into that. Using such a stream still fails.
+void occupy_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
 Exit run_program(const std::vector<std::string>& words) {
+  occupy_closed_streams();
   // These become failed writes, so that the store is closed in good order.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
@@ -53,9 +66,9 @@ Exit run_program(const std::vector<std::string>& words) {
     const Exit status = dispatch(words);
     flush_output();
     return status;
-  } catch (const ClosedPipe&) {
-    std::signal(SIGPIPE, SIG_DFL);
-    std::raise(SIGPIPE);
+  } catch (const Signalled& ending) {
+    std::signal(ending.signal, SIG_DFL);
+    std::raise(ending.signal);
   } catch (const UsageError& error) {
     const bool known = !words.empty() && commands().contains(words.front());
     tell_error(error.what());

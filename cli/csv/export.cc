@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include "cli/command.h"
 #include "cli/feed/bulk.h"
 #include "cli/open_store.h"
@@ -11,43 +9,41 @@
 namespace regiondb::cli {
 namespace {
 
-Exit export_bulk(const Arguments& arguments) {
-  if (arguments.has("spreadsheet") || arguments.has(tenant_option.name)) {
-    fail_usage("--format bulk takes neither --spreadsheet nor --tenant");
-  }
-  const Store store = open_store(arguments);
-  print_bulk_rows(store, store.table(arguments["TABLE"]).value());
-  return Exit::done;
-}
-
-Exit run_export(const Arguments& arguments) {
-  if (arguments.choice("format", {"csv", "bulk"}) == "bulk") return export_bulk(arguments);
-  const CsvStyle style = arguments.has("spreadsheet") ? CsvStyle::spreadsheet : CsvStyle::exact;
-  const Table table = open_store(arguments).table(arguments["TABLE"]).value();
-  const TableSpec spec = table.schema().value()->table;
-  const std::optional<Tenant> tenant = tenant_of(arguments, spec);
-  const auto print_row = [&](std::span<const Value> values) {
+/// Prints the header at once.
+std::function<void(const Row&)> csv_row_printer(const TableSpec& table,
+                                                const std::optional<Tenant>& tenant,
+                                                CsvStyle style) {
+  const auto print_values = [tenant, style](std::span<const Value> values) {
     if (!tenant) return print(csv_row(values, style));
     std::vector<Value> shown(values.begin(), values.end());
     shown.erase(shown.begin() + static_cast<std::ptrdiff_t>(tenant->column));
     print(csv_row(shown, style));
   };
+  print_values(column_names(table.columns));
+  return [print_values](const Row& row) { print_values(row.values()); };
+}
 
-  std::vector<Value> names;
-  names.reserve(spec.columns.size());
-  for (const Column& column : spec.columns) names.emplace_back(column.name);
-  print_row(names);
+Exit run_export(const Arguments& arguments) {
+  const bool bulk = arguments.choice("format", {"csv", "bulk"}) == "bulk";
+  if (bulk && (arguments.has("spreadsheet") || arguments.has(tenant_option.name))) {
+    fail_usage("--format bulk takes neither --spreadsheet nor --tenant");
+  }
+  const CsvStyle style = arguments.has("spreadsheet") ? CsvStyle::spreadsheet : CsvStyle::exact;
+  const Store store = open_store(arguments);
+  const Table table = store.table(arguments["TABLE"]).value();
+  const TableSpec spec = table.schema().value()->table;
+  const std::optional<Tenant> tenant = tenant_of(arguments, spec);
+  const auto print_row = bulk ? bulk_row_printer(spec, store.feed_position().value())
+                              : csv_row_printer(spec, tenant, style);
 
   Scan scan;
   if (tenant) scan.ranges = {Range::equal({tenant->id})};
-  // Rows that go to the terminal show their own progress.
-  const bool with_bar = isatty(STDOUT_FILENO) == 0;
   const auto expected_rows = static_cast<double>(table.estimate(scan).value().rows + 1);
-  ProgressBar bar("exporting");
+  ProgressBar bar = ProgressBar::beside_results("exporting");
   double rows = 0;
   for (const Row& row : table.scan(scan).value()) {
-    print_row(row.values());
-    if (with_bar) bar.show(++rows / expected_rows);
+    print_row(row);
+    bar.show(++rows / expected_rows);
   }
   return Exit::done;
 }

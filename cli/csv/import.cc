@@ -1,11 +1,15 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <sstream>
 
 #include "cli/command.h"
 #include "cli/csv/layout.h"
+#include "cli/csv/name_finder.h"
 #include "cli/csv/rejects.h"
 #include "cli/csv/sheet.h"
+#include "cli/csv/staging.h"
 #include "cli/failure.h"
 #include "cli/open_store.h"
 #include "cli/output/console.h"
@@ -34,6 +38,11 @@ Conventions chosen_conventions(const Arguments& arguments) {
   }
   if (const auto order = arguments.choice("dates", {"dmy", "mdy"})) {
     conventions.date_order = order == "dmy" ? DateOrder::day_first : DateOrder::month_first;
+  }
+  if (const auto year = arguments.number("years-from", 1, 9900)) {
+    // Or 25/01/31 might have its year first.
+    if (!conventions.date_order) fail_usage("--years-from needs --dates");
+    conventions.years_from = static_cast<int>(*year);
   }
   return conventions;
 }
@@ -64,23 +73,26 @@ Sheet open_sheet(const Arguments& arguments) {
 /// `--key` may name a table that exists, so that a killed import can be run again as it was.
 void require_same_key(const TableSpec& table, std::span<const std::string> key, bool as_tenant) {
   std::vector<std::string> own;
-  std::string listed;
   for (const KeyColumn& part : std::span(table.key).subspan(as_tenant ? 1 : 0)) {
     own.push_back(part.name);
-    listed += (listed.empty() ? "" : ",") + part.name;
   }
   const NameFinder finder(own);
   bool same = key.size() == own.size();
   for (std::size_t i = 0; same && i < key.size(); ++i) same = finder.find(key[i]) == i;
   if (!same) {
-    fail(ErrorCode::already_exists, "table {} exists, and its key is {}", table.name, listed);
+    fail(ErrorCode::already_exists, "table {} exists, and its key is {}", table.name,
+         fmt::join(own, ","));
   }
 }
 
 /// As in a file whose separator is really a comma and a space.
-bool looks_padded(const Record& row) {
-  const auto padded = [](const auto& field) { return field && field->starts_with(' '); };
-  return row.fields.size() > 1 && std::all_of(row.fields.begin() + 1, row.fields.end(), padded);
+bool has_padded_header(const Sheet& sheet) {
+  return sheet.header().raw.find(std::string{sheet.delimiter(), ' '}) != std::string::npos;
+}
+
+bool has_padded_field(const Record& row) {
+  return std::ranges::any_of(row.fields,
+                             [](const auto& field) { return field && field->starts_with(' '); });
 }
 
 [[noreturn]] void stop_at_row(const Record& /*row*/, const std::string& why) {
@@ -120,9 +132,10 @@ class Import {
       hidden = tenant->column;
       fixed.push_back({spec.columns[tenant->column].name, tenant->id});
     }
-    Layout layout = Layout::of_table(sheet_, spec, hidden, conventions_);
-    Loader loader = stage(table, layout, fixed);
-    finish(table, loader);
+    Layout layout =
+        Layout::of_table(sheet_, spec, hidden, conventions_, arguments_.has("skip-unknown"));
+    Staging staging = stage(table, layout, fixed);
+    finish(table, layout, staging);
   }
 
   void into_new_table() {
@@ -137,20 +150,18 @@ class Import {
     if (!store_) store_ = Store::open(arguments_["STORE"], options_).value();
     const Table table =
         store_->create_table({arguments_["TABLE"], layout.columns(), layout.key()}).value();
-    Loader loader = stage_or_drop(table, layout);
+    Staging staging = stage_or_drop(table, layout);
 
-    std::string columns;
-    for (const Column& column : layout.columns()) {
-      columns +=
-          fmt::format("{}{} {}", columns.empty() ? "" : ", ", column.name, column.type.to_sql());
-    }
-    tell(fmt::format("note: created table {} ({})", table.name(), columns));
-    for (const std::string& note : layout.notes()) tell("note: " + note);
-    finish(table, loader);
+    std::vector<std::string> columns(layout.columns().size());
+    std::ranges::transform(layout.columns(), columns.begin(), [](const Column& column) {
+      return column.name + ' ' + column.type.to_sql();
+    });
+    tell(fmt::format("note: created table {} ({})", table.name(), fmt::join(columns, ", ")));
+    finish(table, layout, staging);
   }
 
   /// Only the loader knows some faults, such as a key past its limit.
-  Loader stage_or_drop(const Table& table, Layout& layout) {
+  Staging stage_or_drop(const Table& table, Layout& layout) {
     try {
       return stage(table, layout, {});
     } catch (const Exception&) {
@@ -159,8 +170,8 @@ class Import {
     }
   }
 
-  /// Gives a loader every row, each with the `fixed` fields added. Nothing is stored yet.
-  Loader stage(const Table& table, Layout& layout, const Fields& fixed) {
+  /// Stages every row, each with the `fixed` fields added. Nothing is stored yet.
+  Staging stage(const Table& table, Layout& layout, const Fields& fixed) {
     std::vector<std::string> names(layout.columns().size());
     std::ranges::transform(layout.columns(), names.begin(), &Column::name);
     std::vector<Value> values(names.size());
@@ -168,14 +179,15 @@ class Import {
       names.push_back(field.column);
       values.push_back(field.value);
     }
-    Loader loader = table.loader(names).value();
+    Staging staging(table, names);
     const auto add = [&](const Record& row) {
+      if (layout.is_empty(row)) return;
       layout.read(row, values);
-      all_padded_ = all_padded_ && looks_padded(row);
-      const Result<void> added = loader.add(values);
-      // A full disk is not the row's fault.
-      if (!added.ok() && added.error().code != ErrorCode::io) throw BadRow{added.error().message};
-      added.value();
+      if (second_header_ == 0 && std::ranges::equal(row.fields, sheet_.names())) {
+        second_header_ = row.line;
+      }
+      padded_ = padded_ || has_padded_field(row);
+      staging.add(values);
     };
 
     Sheet::Reject reject = stop_at_row;
@@ -183,20 +195,28 @@ class Import {
       reject = std::bind_front(&Rejects::add, &rejects_.emplace(*path, sheet_));
     }
     sheet_.for_each_row("reading", add, reject);
-    return loader;
+    return staging;
   }
 
-  void finish(const Table& table, Loader& loader) {
-    ProgressBar bar("storing");
-    const LoadReport report = loader.finish(bar.job()).value();
-    bar.clear();
+  /// Of what the user may not have meant.
+  void tell_notes(const Layout& layout) const {
+    for (const std::string& note : layout.notes()) tell("note: " + note);
     if (sheet_.header().line > 1) {
       tell(fmt::format("note: took line {} for the header, and skipped what is above",
                        sheet_.header().line));
     }
-    if (all_padded_ && report.rows > 0 && !arguments_.has("trim")) {
-      tell("note: a space follows every separator, and is data in text; --trim would drop it");
+    if (second_header_ != 0) {
+      tell(
+          fmt::format("note: line {} repeats the header, and was loaded as a row", second_header_));
     }
+    if (padded_ && has_padded_header(sheet_) && !arguments_.has("trim")) {
+      tell("note: spaces follow the separators, and are data in text; --trim would drop them");
+    }
+  }
+
+  void finish(const Table& table, const Layout& layout, Staging& staging) {
+    const LoadReport report = staging.store(ProgressBar("storing").job());
+    tell_notes(layout);
     std::string summary =
         fmt::format("imported {} into {}", counted(report.rows, "row"), table.name());
     if (report.repeated_keys > 0) {
@@ -220,7 +240,9 @@ class Import {
   Sheet sheet_;
   std::optional<Rejects> rejects_;
   std::optional<Store> store_;
-  bool all_padded_ = true;
+  bool padded_ = false;
+  /// The line of the first row that equals the header, or 0.
+  std::uint64_t second_header_ = 0;
 };
 
 Exit run_import(const Arguments& arguments) {
@@ -232,17 +254,18 @@ const Registration import_command({
     .name = "import",
     .summary = "Upsert the rows of a CSV file ('-' is standard input) into a table",
     .positionals = {{"STORE"}, {"TABLE"}, {"FILE"}},
-    .options = {{"key", "COLUMN[,COLUMN]",
-                 "create the table with this primary key, inferring types"},
-                {"rejects", "FILE", "save rows that cannot be read there, and load the rest"},
-                {"delimiter", "CHARACTER",
-                 "the separator, or 'tab'; by default the header shows it"},
-                {"encoding", "NAME", "such as utf-16 or windows-1252; the default is UTF-8"},
-                {"dates", "dmy|mdy", "whether 03/04/2025 has its day or its month first"},
-                {"decimal", "point|comma", "the decimal mark; the other may separate thousands"},
-                {"trim", "", "drop the spaces around each field, outside its quotes"},
-                tenant_option,
-                set_option},
+    .options =
+        {{"key", "COLUMN[,COLUMN]", "create the table with this primary key, inferring types"},
+         {"rejects", "FILE", "save rows that cannot be read there, and load the rest"},
+         {"delimiter", "CHARACTER", "the separator, or 'tab'; by default the header shows it"},
+         {"encoding", "NAME", "such as utf-16 or windows-1252; the default is UTF-8"},
+         {"dates", "dmy|mdy", "whether 03/04/2025 has its day or its month first"},
+         {"years-from", "YEAR", "with --dates, a year of two digits is this one or up to 99 later"},
+         {"decimal", "point|comma", "the decimal mark; the other may separate thousands"},
+         {"trim", "", "drop the spaces around each field, outside its quotes"},
+         {"skip-unknown", "", "leave out the columns that the table does not have"},
+         tenant_option,
+         set_option},
     .example = "regiondb import shop.db orders orders.csv --key id",
     .run = run_import,
 });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/csv/name_finder.h"
 #include "cli/csv/values/field.h"
 #include "cli/csv/values/profile.h"
 #include "cli/failure.h"
@@ -29,7 +30,7 @@ std::optional<std::string> why_text(const ColumnProfile& profile) {
 }  // namespace
 
 Layout Layout::of_table(Sheet& sheet, const TableSpec& table, std::optional<std::size_t> hidden,
-                        Conventions conventions) {
+                        Conventions conventions, bool skip_unknown) {
   std::vector<Column> visible = table.columns;
   std::vector<std::string> key;
   for (const KeyColumn& part : table.key) {
@@ -44,12 +45,17 @@ Layout Layout::of_table(Sheet& sheet, const TableSpec& table, std::optional<std:
   std::ranges::transform(visible, names.begin(), &Column::name);
   const NameFinder finder(names);
   Layout layout(sheet, conventions);
-  for (const std::string& name : sheet.names()) {
-    const std::optional<std::size_t> position = finder.find(name);
-    if (!position) {
-      fail_on_header(sheet, fmt::format("table {} has no column {}", table.name, excerpt(name)));
+  while (layout.columns_.size() < sheet.names().size()) {
+    const std::string& name = sheet.names()[layout.columns_.size()];
+    if (const std::optional<std::size_t> position = finder.find(name)) {
+      layout.add_column(visible[*position]);
+    } else if (skip_unknown) {
+      layout.notes_.push_back("skipped column " + excerpt(name));
+      sheet.skip_column(layout.columns_.size());
+    } else {
+      fail_on_header(sheet, fmt::format("table {} has no column {}; --skip-unknown leaves it out",
+                                        table.name, excerpt(name)));
     }
-    layout.add_column(visible[*position]);
   }
   return layout;
 }
@@ -103,6 +109,15 @@ void Layout::add_column(Column column) {
     fail_on_header(*sheet_, fmt::format("the header names column {} twice", column.name));
   }
   columns_.push_back(std::move(column));
+}
+
+bool Layout::is_empty(const Record& row) const {
+  const auto blank = [](const auto& field) { return !field || field->empty(); };
+  const auto never_blank = [](const Column& column) {
+    const Type::Kind kind = column.type.kind;
+    return !column.nullable && kind != Type::Kind::varchar && kind != Type::Kind::varbinary;
+  };
+  return std::ranges::all_of(row.fields, blank) && std::ranges::any_of(columns_, never_blank);
 }
 
 void Layout::read(const Record& row, std::span<Value> values) {

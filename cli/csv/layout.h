@@ -17,7 +17,7 @@ class Layout {
  public:
   /// Finds the sheet's header, and pairs its names with the table's columns, less a hidden one.
   static Layout of_table(Sheet& sheet, const TableSpec& table, std::optional<std::size_t> hidden,
-                         Conventions conventions);
+                         Conventions conventions, bool skip_unknown);
   /// Finds the header, and reads the whole sheet for the types of a new table. Rows that cannot be
   /// read go to `reject`.
   static Layout inferred(Sheet& sheet, std::span<const std::string> key, Conventions conventions,
@@ -25,10 +25,14 @@ class Layout {
 
   /// One for each of the sheet's names.
   [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
-  /// Of an inferred layout: the key, and why columns that look typed are text.
+  /// Of an inferred layout.
   [[nodiscard]] const std::vector<KeyColumn>& key() const { return key_; }
+  /// Which columns are skipped, and why columns that look typed are text.
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
+  /// A program that quotes every field writes an empty row as `"",""`. That can be told from a row
+  /// of empty strings if some column needs a value and takes no text.
+  [[nodiscard]] bool is_empty(const Record& row) const;
   /// Sets the first of `values`, one for each column. Throws BadRow.
   void read(const Record& row, std::span<Value> values);
 

@@ -1,7 +1,10 @@
 #include "cli/csv/sheet.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
+#include "cli/csv/name_finder.h"
 #include "cli/csv/source.h"
 #include "cli/failure.h"
 #include "cli/output/console.h"
@@ -13,12 +16,6 @@ namespace {
 
 /// A file with no header is refused without reading it all.
 constexpr std::uint64_t last_header_line = 1000;
-
-std::string squeezed(std::string name) {
-  std::erase_if(name,
-                [](char c) { return std::string_view(" \t\r\n_-").find(c) != std::string::npos; });
-  return name;
-}
 
 bool names_all(const Record& record, std::span<const std::string> key) {
   if (record.fault && record.fault->kind != Record::Fault::Kind::encoding) return false;
@@ -36,27 +33,11 @@ bool may_precede_header(const Record* record) {
 
 }  // namespace
 
-NameFinder::NameFinder(std::span<const std::string> names) {
-  for (const std::string& name : names) {
-    folded_.push_back(fold_case(name));
-    squeezed_.push_back(squeezed(folded_.back()));
-  }
-}
-
-std::optional<std::size_t> NameFinder::find(std::string_view name) const {
-  const std::string folded = fold_case(name);
-  if (const auto same = std::ranges::find(folded_, folded); same != folded_.end()) {
-    return same - folded_.begin();
-  }
-  const std::string loose = squeezed(folded);
-  if (loose.empty() || std::ranges::count(squeezed_, loose) != 1) return std::nullopt;
-  return std::ranges::find(squeezed_, loose) - squeezed_.begin();
-}
-
 Sheet::Sheet(File input, const Options& options)
     : file_name_(input.name()),
       file_(as_rereadable_utf8(std::move(input), options.encoding)),
       candidate_delimiters_(options.delimiter ? std::string(1, *options.delimiter) : ",;\t|"),
+      decoded_(options.encoding.has_value()),
       dialect_{.trim = options.trim} {
   if (starts_as_utf16(file_.read_at(0))) {
     fail(ErrorCode::invalid_argument, "{} is UTF-16; give --encoding utf-16", file_name_);
@@ -88,7 +69,14 @@ void Sheet::find_header(std::span<const std::string> key) {
     if (trimmed(header_.fields[field].value_or("")).empty()) continue;
     names_.push_back(*header_.fields[field]);
     named_fields_.push_back(field);
+    least_fields_ = field + 1;
   }
+}
+
+void Sheet::skip_column(std::size_t column) {
+  skipped_fields_.insert(named_fields_[column]);
+  names_.erase(names_.begin() + static_cast<std::ptrdiff_t>(column));
+  named_fields_.erase(named_fields_.begin() + static_cast<std::ptrdiff_t>(column));
 }
 
 void Sheet::fail_for_lack_of_header(std::span<const std::string> key) const {
@@ -96,14 +84,12 @@ void Sheet::fail_for_lack_of_header(std::span<const std::string> key) const {
   const Record* const first = reader.next();
   if (first == nullptr)
     fail(ErrorCode::invalid_argument, "{} is empty: it has no header", file_name_);
-  std::string wanted;
-  for (const std::string& name : key) wanted += (wanted.empty() ? "" : ", ") + name;
   const std::string_view text =
       std::string_view(first->raw).substr(0, first->raw.find_first_of("\r\n"));
-  const bool other_encoding = !is_utf8(text) || text.find('\0') != std::string::npos;
+  const bool other_encoding = decoded_ || !is_utf8(text) || text.find('\0') != std::string::npos;
   fail(ErrorCode::invalid_argument, "{} has no header: no row names the key ({}); line {} is {}{}",
-       file_name_, wanted, first->line, excerpt(text),
-       other_encoding ? "; if it is text, name its --encoding" : "");
+       file_name_, fmt::join(key, ", "), first->line, excerpt(text),
+       other_encoding ? "; if it is text, it may need another --encoding" : "");
 }
 
 std::string Sheet::place(std::uint64_t line, std::optional<std::size_t> column) const {
@@ -121,7 +107,7 @@ std::string Sheet::place_of_field(const Record& record, std::size_t field) const
 std::optional<std::string> Sheet::fit_to_header(Record& record) const {
   if (record.fault) return place_of_field(record, record.fault->field) + ": " + record.fault->why;
   const std::size_t count = record.fields.size();
-  if (count > header_.fields.size() || count <= named_fields_.back()) {
+  if (count > header_.fields.size() || count < least_fields_) {
     return fmt::format("{}: the row has {}, but the header has {}",
                        place_of_field(record, std::min(count, header_.fields.size())),
                        counted(count, "field"), header_.fields.size());
@@ -131,7 +117,7 @@ std::optional<std::string> Sheet::fit_to_header(Record& record) const {
     std::optional<std::string>& text = record.fields[field];
     if (column < names_.size() && named_fields_[column] == field) {
       record.fields[column++].swap(text);
-    } else if (text && !trimmed(*text).empty()) {
+    } else if (text && !trimmed(*text).empty() && !skipped_fields_.contains(field)) {
       return fmt::format("{}: {} stands in a column that has no name in the header",
                          place_of_field(record, field), excerpt(*text));
     }

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,18 +12,6 @@
 #include "cli/file.h"
 
 namespace regiondb::cli {
-
-/// Finds a name among a fixed few: in any letter case, and failing that, without regard to spaces,
-/// hyphens and underscores, if that leaves no doubt.
-class NameFinder {
- public:
-  explicit NameFinder(std::span<const std::string> names);
-  [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
-
- private:
-  std::vector<std::string> folded_;
-  std::vector<std::string> squeezed_;
-};
 
 /// Thrown for a row that cannot be read. The rows after it still can.
 struct BadRow {
@@ -49,6 +38,9 @@ class Sheet {
   /// The header is the first row that names all of `key`. Call this before the rest.
   void find_header(std::span<const std::string> key);
 
+  /// Leaves one of `names` out of all rows.
+  void skip_column(std::size_t column);
+
   /// Of the columns that have one.
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
   [[nodiscard]] const Record& header() const { return header_; }
@@ -68,11 +60,15 @@ class Sheet {
   std::string file_name_;
   File file_;
   std::string candidate_delimiters_;
+  bool decoded_;
   Dialect dialect_;
   Record header_;
   std::vector<std::string> names_;
   /// For each of `names_`, its field in the header.
   std::vector<std::size_t> named_fields_;
+  std::set<std::size_t> skipped_fields_;
+  /// A row may lack only the header's last fields that have no name.
+  std::size_t least_fields_ = 0;
   RecordReader::Position first_row_;
 };
 

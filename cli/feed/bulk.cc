@@ -110,18 +110,14 @@ void print_bulk_changes(const ChangeBatch& batch, const std::optional<std::strin
   }
 }
 
-void print_bulk_rows(const Store& store, const Table& table) {
-  const Snapshot now = store.snapshot();
-  const std::uint64_t version = store.feed_position(now).value().sequence;
-  const TableSpec spec = table.schema(now).value()->table;
-  const std::string index = index_name_for(spec.name);
-  Key key;
-  for (const Row& row : table.scan({.read = {now}}).value()) {
-    key.clear();
-    for (const KeyColumn& part : spec.key) key.push_back(row[part.name]);
+std::function<void(const Row&)> bulk_row_printer(const TableSpec& table, FeedPosition position) {
+  return [table, position, index = index_name_for(table.name)](const Row& row) {
+    Key key;
+    for (const KeyColumn& part : table.key) key.push_back(row[part.name]);
     // Without a feed, rows change while the version stands still.
-    print_request(index, key, &row, version, spec.change_feed ? "external" : "external_gte");
-  }
+    print_request(index, key, &row, position.sequence,
+                  table.change_feed ? "external" : "external_gte");
+  };
 }
 
 }  // namespace regiondb::cli

@@ -4,6 +4,7 @@
 #include "cli/feed/change_lines.h"
 #include "cli/open_store.h"
 #include "cli/output/console.h"
+#include "cli/output/progress_bar.h"
 
 namespace regiondb::cli {
 namespace {
@@ -26,6 +27,18 @@ std::optional<std::string> chosen_table(const Store& store, const Arguments& arg
   return table.name();
 }
 
+void print_changes(const Store& store, const std::optional<FeedPosition>& after, bool bulk,
+                   const std::optional<std::string>& table) {
+  FeedCursor feed = store.changes(after).value();
+  const auto batches =
+      static_cast<double>(store.feed_position().value().sequence - feed.position().sequence);
+  ProgressBar bar = ProgressBar::beside_results("reading the feed");
+  for (double done = 1; const ChangeBatch* const batch = feed.next().value(); ++done) {
+    bulk ? print_bulk_changes(*batch, table) : print_change_line(*batch);
+    bar.show(done / batches);
+  }
+}
+
 Exit run_changes(const Arguments& arguments) {
   const bool bulk = arguments.choice("format", {"jsonl", "bulk"}) == "bulk";
   const std::optional<FeedPosition> after = position_option(arguments, "after");
@@ -43,11 +56,7 @@ Exit run_changes(const Arguments& arguments) {
     store.trim_feed(*trim).value();
     store.wait_for_background_work().value();
   } else {
-    const std::optional<std::string> table = chosen_table(store, arguments);
-    FeedCursor feed = store.changes(after).value();
-    while (const ChangeBatch* const batch = feed.next().value()) {
-      bulk ? print_bulk_changes(*batch, table) : print_change_line(*batch);
-    }
+    print_changes(store, after, bulk, chosen_table(store, arguments));
   }
   return Exit::done;
 }

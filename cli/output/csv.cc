@@ -39,6 +39,13 @@ void append_field(std::string& row, std::string_view text) {
 
 }  // namespace
 
+std::vector<Value> column_names(std::span<const Column> columns) {
+  std::vector<Value> names;
+  names.reserve(columns.size());
+  for (const Column& column : columns) names.emplace_back(column.name);
+  return names;
+}
+
 std::string csv_row(std::span<const Value> values, CsvStyle style) {
   std::string row;
   for (const Value& value : values) {

@@ -2,8 +2,9 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
-#include "regiondb/value.h"
+#include "regiondb/schema.h"
 
 namespace regiondb::cli {
 
@@ -12,6 +13,9 @@ enum class CsvStyle : bool {
   /// Text that a spreadsheet would run as a formula gets an apostrophe in front.
   spreadsheet,
 };
+
+/// As a row of text, for a header.
+std::vector<Value> column_names(std::span<const Column> columns);
 
 /// One row, with its line end. NULL is an empty field, and the empty string is `""`.
 std::string csv_row(std::span<const Value> values, CsvStyle style = CsvStyle::exact);

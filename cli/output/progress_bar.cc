@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <utility>
 
+#include "cli/output/console.h"
+
 namespace regiondb::cli {
 namespace {
 
@@ -15,13 +17,17 @@ constexpr std::size_t bar_cells = 30;
 
 }  // namespace
 
-ProgressBar::ProgressBar(std::string label)
+ProgressBar::ProgressBar(std::string label, bool wanted)
     : label_(std::move(label)),
-      on_terminal_(isatty(STDERR_FILENO) != 0),
+      visible_(wanted && isatty(STDERR_FILENO) != 0),
       next_drawing_(std::chrono::steady_clock::now() + redraw_interval) {}
 
+ProgressBar ProgressBar::beside_results(std::string label) {
+  return {std::move(label), !prints_to_terminal()};
+}
+
 void ProgressBar::show(double done) {
-  if (!on_terminal_) return;
+  if (!visible_) return;
   const auto now = std::chrono::steady_clock::now();
   if (now < next_drawing_) return;
   next_drawing_ = now + redraw_interval;

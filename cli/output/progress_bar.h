@@ -11,7 +11,9 @@ namespace regiondb::cli {
 /// nothing, and the bar leaves nothing behind. One thread at a time may use it.
 class ProgressBar {
  public:
-  explicit ProgressBar(std::string label);
+  explicit ProgressBar(std::string label) : ProgressBar(std::move(label), true) {}
+  /// For work that prints its results as it goes. On a terminal those are progress enough.
+  static ProgressBar beside_results(std::string label);
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar() { clear(); }
@@ -26,8 +28,10 @@ class ProgressBar {
   }
 
  private:
+  ProgressBar(std::string label, bool wanted);
+
   std::string label_;
-  bool on_terminal_;
+  bool visible_;
   bool drawn_ = false;
   std::chrono::steady_clock::time_point next_drawing_;
 };

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -7,10 +8,10 @@
 #include "cli/command.h"
 #include "cli/failure.h"
 #include "cli/file.h"
+#include "cli/held_signals.h"
 #include "cli/open_store.h"
 #include "cli/output/console.h"
 #include "cli/output/progress_bar.h"
-#include "cli/simulate/interruption.h"
 #include "cli/simulate/report/figures.h"
 #include "cli/simulate/report/page.h"
 #include "cli/simulate/report/summary.h"
@@ -22,7 +23,7 @@ namespace {
 /// A new directory under TMPDIR, removed with all that it holds.
 class ScratchDirectory {
  public:
-  ScratchDirectory() : path_(std::filesystem::temp_directory_path() / "regiondb-simulate-XXXXXX") {
+  ScratchDirectory() : path_(temporary_folder() / "regiondb-simulate-XXXXXX") {
     if (mkdtemp(path_.data()) == nullptr) fail_system("create", path_);
   }
   ScratchDirectory(const ScratchDirectory&) = delete;
@@ -47,13 +48,35 @@ void check_writable(const std::string& path) {
   if (!existed) std::filesystem::remove(path);
 }
 
+/// Less those that are ignored, as under `nohup`.
+std::vector<int> ending_signals() {
+  std::vector<int> signals{SIGINT, SIGTERM, SIGHUP};
+  std::erase_if(signals, [](int signal) {
+    struct sigaction action{};
+    return sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+  });
+  return signals;
+}
+
+/// A signal stops the run, so that its store is removed before the program ends.
 Record run_in_scratch(const Settings& settings, const StoreOptions& options) {
-  const Interruption interruption;
+  const HeldSignals signals(ending_signals());
   const ScratchDirectory directory;
-  ProgressBar bar("Simulating");
+  std::atomic<int> caught = 0;
+  std::stop_source stop;
+  const std::jthread watcher = signals.watch([&](int signal) {
+    caught = signal;
+    stop.request_stop();
+  });
+  ProgressBar bar("simulating");
   JobOptions job = bar.job();
-  job.stop = interruption.stop();
-  return run_simulation(settings, directory.path(), options, job);
+  job.stop = stop.get_token();
+  try {
+    return run_simulation(settings, directory.path(), options, job);
+  } catch (const Exception&) {
+    if (caught != 0) throw Signalled{caught};
+    throw;
+  }
 }
 
 Exit run_command(const Arguments& arguments) {

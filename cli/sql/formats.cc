@@ -6,12 +6,13 @@
 #include "cli/output/console.h"
 #include "cli/output/csv.h"
 #include "cli/output/json.h"
+#include "cli/output/text.h"
 #include "cli/sql/text_table.h"
 
 namespace regiondb::cli {
 namespace {
 
-/// Output that must wait until it is known to be whole. What outgrows memory waits in a file.
+/// UTF-8 that must wait until it is known to be whole. What outgrows memory waits in a file.
 class HeldOutput {
  public:
   void append(std::string_view text) {
@@ -25,7 +26,8 @@ class HeldOutput {
 
   void release() const {
     for (std::uint64_t offset = 0; head_ && offset < head_->size_bytes();) {
-      const std::string block = head_->read_at(offset);
+      std::string block = head_->read_at(offset);
+      while (!is_utf8(block)) block.pop_back();
       print(block);
       offset += block.size();
     }
@@ -36,12 +38,6 @@ class HeldOutput {
   std::optional<File> head_;
   std::string tail_;
 };
-
-std::vector<Value> column_names(const Reply& reply) {
-  std::vector<Value> names;
-  for (const Column& column : reply.columns()) names.emplace_back(column.name);
-  return names;
-}
 
 std::string json_array(std::span<const Value> values) {
   std::string json = "[";
@@ -57,7 +53,7 @@ void print_json(Reply& reply) {
   if (reply.columns().empty()) {
     line.append(fmt::format(R"({{"changed":{})", reply.changed()));
   } else {
-    line.append(R"({"columns":)" + json_array(column_names(reply)) + R"(,"rows":[)");
+    line.append(R"({"columns":)" + json_array(column_names(reply.columns())) + R"(,"rows":[)");
     std::string_view separator;
     for (const Row& row : reply) {
       line.append(std::exchange(separator, ","));
@@ -84,7 +80,7 @@ void print_json_lines(Reply& reply) {
 }
 
 void print_csv(Reply& reply) {
-  print(csv_row(column_names(reply)));
+  print(csv_row(column_names(reply.columns())));
   for (const Row& row : reply) print(csv_row(row.values()));
 }
 

@@ -1,12 +1,12 @@
 #include "cli/sql/line_editor.h"
 
 #include <histedit.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <clocale>
 #include <cstdlib>
 
+#include "cli/output/console.h"
 #include "cli/output/text.h"
 
 namespace regiondb::cli {
@@ -34,7 +34,7 @@ std::string common_start(const std::vector<std::string>& words) {
 LineEditor::LineEditor(std::string history_path, Completer completer)
     : history_path_(std::move(history_path)),
       completer_(std::move(completer)),
-      screen_(isatty(STDOUT_FILENO) != 0 ? stdout : stderr),
+      screen_(prints_to_terminal() ? stdout : stderr),
       history_(history_init(), history_end),
       editor_(start_editor(screen_), el_end) {
   HistEvent event;

@@ -7,7 +7,6 @@
 #include "cli/output/console.h"
 #include "cli/output/text.h"
 #include "cli/sql/completion.h"
-#include "cli/sql/interrupts.h"
 #include "cli/sql/line_editor.h"
 
 namespace regiondb::cli {
@@ -49,7 +48,6 @@ bool converse(LineEditor& editor, Runner& runner) {
 void run_shell(const Store& store, bool as_tenant, Runner& runner) {
   tell(fmt::format("regiondb {}. Statements end with ';'. Tab completes, Ctrl-D leaves.",
                    version()));
-  const Interrupts interrupts([&] { runner.cancel(); });
   LineEditor editor(history_path(),
                     [&](std::string_view line) { return complete_sql(store, as_tenant, line); });
   while (converse(editor, runner)) {

@@ -5,7 +5,7 @@
 
 namespace regiondb::cli {
 
-/// Prompts for statements until the user leaves. Requires `Interrupts::hold`.
+/// Prompts for statements until the user leaves.
 void run_shell(const Store& store, bool as_tenant, Runner& runner);
 
 }  // namespace regiondb::cli

@@ -7,10 +7,10 @@
 #include "cli/command.h"
 #include "cli/failure.h"
 #include "cli/file.h"
+#include "cli/held_signals.h"
 #include "cli/open_store.h"
 #include "cli/output/console.h"
 #include "cli/output/text.h"
-#include "cli/sql/interrupts.h"
 #include "cli/sql/runner.h"
 #include "cli/sql/shell.h"
 #include "cli/tenant.h"
@@ -85,10 +85,9 @@ void run_script(Runner& runner, std::string start, std::optional<File>& input) {
   runner.run(script);
 }
 
-void finish_background_work(const Store& store, bool interactive) {
+void finish_background_work(const Store& store, const HeldSignals& ctrl_c) {
   std::stop_source stop;
-  std::optional<Interrupts> interrupts;
-  if (interactive) interrupts.emplace([&] { stop.request_stop(); });
+  const std::jthread watcher = ctrl_c.watch([&](int) { stop.request_stop(); });
   ProgressBar bar("finishing background work");
   JobOptions job = bar.job();
   job.stop = stop.get_token();
@@ -101,7 +100,7 @@ Exit run_sql(const Arguments& arguments) {
   const std::optional<std::string> sql = arguments.text("command");
   if (sql && arguments.has("FILE")) fail_usage("give FILE or -c, not both");
   const bool interactive = !sql && !arguments.has("FILE") && isatty(STDIN_FILENO) != 0;
-  if (interactive) Interrupts::hold();
+  const HeldSignals ctrl_c(interactive ? std::vector{SIGINT} : std::vector<int>());
   std::optional<File> input;
   if (!sql && !interactive) input = File::open(arguments.text("FILE").value_or("-"));
 
@@ -111,12 +110,13 @@ Exit run_sql(const Arguments& arguments) {
       Store::open(arguments["STORE"], store_options(arguments, {.listener = listener})).value();
   Runner runner(store, arguments.text(tenant_option.name), format, arguments.has("keep-going"));
   if (interactive) {
+    const std::jthread watcher = ctrl_c.watch([&](int) { runner.cancel(); });
     run_shell(store, arguments.has(tenant_option.name), runner);
   } else {
     run_script(runner, sql ? *sql : read_start(*input), input);
   }
 
-  finish_background_work(store, interactive);
+  finish_background_work(store, ctrl_c);
   const bool failed = failed_builds.report(store) || (runner.any_failed() && !interactive);
   return failed ? Exit::failed : Exit::done;
 }

@@ -61,6 +61,7 @@ def saved_forms(header, rows, types):
     for name, delimiter in (("semicolons", ";"), ("tabs", "\t"), ("bars", "|")):
         yield name, render(whole, delimiter).encode(), []
     blank = [None] * len(header)
+    yield "a line that names the separator", b"sep=;\n" + render(whole, ";").encode(), []
     yield "a title", render([["Report, all rows", *blank[1:]], blank, *whole]).encode(), []
     yield "empty rows", render([header, [], *rows[:1], blank, *rows[1:], blank, []]).encode(), []
     retyped = [f" {name.swapcase()} " for name in header]

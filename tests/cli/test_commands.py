@@ -1,5 +1,6 @@
 """What all commands share, and `verify` and `dump`."""
 
+import os
 import re
 import shlex
 import signal
@@ -24,6 +25,7 @@ class Usage(ProgramTest):
         self.assertLessEqual({"sql", "import", "export", "verify", "dump"}, set(names))
         for name in names:
             self.assertIn(f"regiondb {name}", self.succeeds(name, "--help").split("Example:")[1])
+        self.assertEqual(self.succeeds("help", "sql"), self.succeeds("sql", "--help"))
 
     def test_wrong_usage_exits_with_2_and_creates_nothing(self):
         self.write("t.csv", "id\n1\n")
@@ -105,6 +107,17 @@ class Stores(ProgramTest):
                 self.assertEqual(process.stderr.read(), b"")
                 self.assertEqual(process.wait(), -signal.SIGPIPE)
         self.assertIn("3000 rows", self.succeeds("verify", "db"))
+
+    def test_results_for_closed_streams_never_reach_the_stores_files(self):
+        self.sql("CREATE TABLE t (id BIGINT PRIMARY KEY)")
+        words = ["sql", "db", "-c", "SELECT 'mar' || 'ker'; marker"]
+        for first in range(3):
+            self.expect(1, *words, preexec_fn=lambda: os.closerange(first, 3))
+            for path in filter(os.path.isfile, (self.folder / "db").iterdir()):
+                self.assertNotIn(b"marker", path.read_bytes(), path)
+
+    def test_a_missing_folder_for_temporary_files_is_named(self):
+        self.fails("simulate", env={**os.environ, "TMPDIR": "missing"}, saying="TMPDIR")
 
     def test_a_full_disk_is_an_error(self):
         self.fill(1)

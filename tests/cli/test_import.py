@@ -42,6 +42,9 @@ class Shapes(ProgramTest):
                 ["\ufeffid\tfull_name\n#\tBo\n"],
                 [",id,full_name,,\n,#,Bo,,\n"],
                 ["id,full_name,\n#,Bo\n"],
+                ['"id","full_name"\n"",""\n"#","Bo"\n"",""\n'],
+                ["ｉｄ\u00a0,Full\u00a0Name\n#,Bo\n"],
+                ["a,id,b,b,full_name,c\n1,#,2,3,Bo,4\n", "--skip-unknown"],
                 ["id:full_name\n#:Bo\n", "--delimiter", ":"],
                 ["id\tfull_name\n#\t Bo\n", "--delimiter", "tab", "--trim"],
                 ['id, full_name\n#, "Bo" \n', "--trim"],
@@ -59,9 +62,37 @@ class Shapes(ProgramTest):
         self.assertEqual([row[1] for row in self.rows()], list(fields.values()))
 
     def test_a_space_after_every_separator_is_kept_with_a_note(self):
-        done = self.expect(0, "import", "db", "t", "-", feed="id, full_name, age\n1, Al, 30\n")
+        done = self.expect(0, "import", "db", "t", "-", feed="id, full_name, age\n1, Al,30\n")
         self.assertIn("--trim", done.stderr)
         self.assertEqual(self.rows(), [[1, " Al", 30]])
+
+    def test_an_unknown_column_is_left_out_only_on_request(self):
+        words = ["import", "db", "t", "-"]
+        self.fails(*words, feed="id,height\n1,2\n", saying="--skip-unknown")
+        self.fails(*words, "--skip-unknown", feed="id,height\n1\n", saying="line 2")
+        done = self.expect(0, *words, "--skip-unknown", feed="id,height\n1,2\n")
+        self.assertIn("skipped column 'height'", done.stderr)
+
+    def test_accents_in_names_match_however_they_are_encoded(self):
+        self.sql("CREATE TABLE u (año INTEGER PRIMARY KEY)")
+        self.succeeds("import", "db", "u", "-", feed="an\u0303o\n1\n")
+        self.assertEqual(self.rows("u"), [[1]])
+
+    def test_a_refusal_while_storing_says_that_rows_may_be_stored(self):
+        self.sql("CREATE UNIQUE INDEX i ON t (full_name); UPSERT INTO t VALUES (1, 'Al')")
+        feed = "id,full_name\n2,Al\n"
+        self.fails("import", "db", "t", "-", feed=feed, saying=["'Al'", "may be stored"])
+
+    def test_a_file_without_a_needed_column_can_only_change_rows(self):
+        self.sql(
+            """CREATE TABLE u (n INTEGER, id INTEGER PRIMARY KEY, name VARCHAR NOT NULL);
+               UPSERT INTO u VALUES (0, 1, 'Al')"""
+        )
+        words, feed = ["import", "db", "u", "-"], "n,id\n5,1\n6,2\n"
+        self.fails(*words, feed=feed, saying=["line 3: the row is new", "column name"])
+        self.assertEqual(self.rows("u"), [[0, 1, "Al"]])
+        self.succeeds(*words, "--rejects", "bad.csv", feed=feed)
+        self.assertEqual(self.rows("u"), [[5, 1, "Al"]])
 
     def test_upserts_and_the_later_row_wins(self):
         self.sql("UPSERT INTO t VALUES (1, 'Al', 30), (2, 'Bo', 40)")
@@ -139,6 +170,10 @@ class NewTables(ProgramTest):
     def test_composite_key_in_the_order_given(self):
         self.succeeds("import", "db", "t", "-", "--key", "B, a", feed="a, b\n1,y\n2,x\n")
         self.assertEqual(self.succeeds("export", "db", "t"), "a,b\n2,x\n1,y\n")
+
+    def test_files_that_were_joined_get_a_note(self):
+        done = self.expect(0, "import", "db", "t", "-", "--key", "a", feed="a,b\nx,y\na,b\nz,y\n")
+        self.assertIn("line 3 repeats the header", done.stderr)
 
     def test_a_fault_leaves_no_store(self):
         wide = "id," + ",".join(f"c{i}" for i in range(2000))

@@ -92,6 +92,13 @@ class Shell(ProgramTest):
         self.assertIn("(1 row)", self.type("SELECT * FROM cities;\n"))
         self.leave()
 
+    def test_no_format_lets_text_command_the_terminal(self):
+        self.sql("CREATE TABLE t (id VARCHAR PRIMARY KEY); UPSERT INTO t VALUES ('\x1b[2J\x9b')")
+        for name in ("table", "csv", "jsonl", "json"):
+            self.open("--format", name)
+            self.assertRegex(self.type("SELECT * FROM t;\n"), r"\\(x|u00)1b\[2J\\u009b")
+            self.leave()
+
     def test_ctrl_c_drops_what_was_typed(self):
         self.make_cities()
         self.open()

@@ -8,6 +8,8 @@ from program import ProgramTest
 # Each column is read by itself: its type, then each field and the value that it must give.
 SPELLINGS = [
     ("BOOLEAN", {"TRUE": True, "False": False, "y": True, "No": False, "1": True, "off": False}),
+    ("BOOLEAN", {"WAHR": True, "FALSCH": False, "VRAI": True, "FALSO": False, "vero": True}),
+    ("DECIMAL(8,2)", {"(1,234.50)": "-1234.50", "5-": "-5.00"}),
     ("BIGINT", {" 12 ": 12, "+007": 7, "12.0": 12, "1.2E+3": 1200, "−5": -5, '""': None}),
     ("BIGINT", {"1,234,567": 1234567, "1,234": 1234, "1 234": 1234, "1'234": 1234}),
     ("BIGINT", {"1.234.567": 1234567, "1.000": 1000}),
@@ -46,9 +48,9 @@ SPELLINGS = [
 
 UNREADABLE = {
     "BOOLEAN": ["2", "maybe"],
-    "INTEGER": ["12.5", "2147483648", "1,23,4", "12 kg", "(5)", "5-", "NA", "0x10", "1e999", "-"],
+    "INTEGER": ["12.5", "2147483648", "1,23,4", "12 kg", "NA", "0x10", "1e999", "-"],
     "DOUBLE": ["1e999", "1e-999", "1.2.3", "50%", "#DIV/0!", "1,234.567,8", "."],
-    "DECIMAL(4,2)": ["100", "NaN"],
+    "DECIMAL(4,2)": ["100", "NaN", "(-5)", "(5", "-5-", "()", "(+5)"],
     "DATE": ["2023-02-29", "13/13/2024", "1/13/24", "45351", "2024-02-29 08:00", "0000-01-01"],
     "TIMESTAMP": ["2024-02-29 24:01", "2024-02-29 08:00 CET", "2024-02-29 08:00:00.0000001"],
     "VARBINARY": ["abc", "zz"],
@@ -72,6 +74,8 @@ INFERRED = [
         ("VARCHAR", ["1", odd])
         for odd in ["007", "+47", " 2", "2 ", "NA", "1e5", "12E4", ".5", "5.", "555 010", "0x1F"]
     ),
+    ("VARCHAR", ["1", "(2)"]),
+    ("VARCHAR", ["1", "2-"]),
     ("VARCHAR", ["1.1", "1.10"]),
     ("VARCHAR", ["1" + "0" * 38]),
     ("VARCHAR", ["1.5", "2,5"]),
@@ -130,6 +134,18 @@ class Values(ProgramTest):
                     self.sql(f"DROP TABLE IF EXISTS new{i}")
                     self.succeeds(*words, flag, choice, feed=feed)
                     self.assertEqual(self.values(table)[0], value)
+
+    def test_a_year_of_two_digits_needs_its_century(self):
+        self.make_tables(["DATE"])
+        feed = column_of(["1/31/25", "3/4/50", "31-Jan-49", "Feb 29, 00", "12/31/1900"])
+        words = ["import", "db", "t0", "-", "--dates", "mdy"]
+        self.fails(*words, feed=feed, saying=["line 2, column v", "--years-from"])
+        self.fails(*words[:4], "--years-from", "1950", feed=feed, status=2, saying="needs --dates")
+        self.succeeds(*words, "--years-from", "1950", feed=feed)
+        self.assertEqual(
+            self.values("t0"),
+            ["2025-01-31", "1950-03-04", "2049-01-31", "2000-02-29", "1900-12-31"],
+        )
 
     def test_values_that_disagree_settle_nothing(self):
         self.make_tables(["DATE", "DOUBLE"])

@@ -37,41 +37,51 @@ int month_number(std::string_view word) {
   return -1;
 }
 
-std::optional<Date> make_date(std::string_view year, int month, std::string_view day) {
-  const int year_number = figure(year, 4, 4);
-  const int day_number = figure(day, 1, 2);
-  if (year_number < 1 || month < 1 || day_number < 1) return std::nullopt;
-  const chrono::year_month_day date = chrono::year(year_number) / month / day_number;
+/// The parts of a date as they were written, but for the month, which is -1 if it is none.
+struct WrittenDate {
+  std::string_view year{};
+  int month = -1;
+  std::string_view day{};
+};
+
+std::optional<Date> make_date(const WrittenDate& written, std::optional<int> years_from) {
+  int year = figure(written.year, 4, 4);
+  if (years_from && written.year.size() == 2) {
+    year = *years_from + (figure(written.year, 2, 2) + 100 - *years_from % 100) % 100;
+  }
+  const int day = figure(written.day, 1, 2);
+  if (year < 1 || written.month < 1 || day < 1) return std::nullopt;
+  const chrono::year_month_day date = chrono::year(year) / written.month / day;
   return date.ok() ? std::optional<Date>(date) : std::nullopt;
 }
 
 /// `Jan 31, 2024`.
-std::optional<Date> take_date_after_month(Scanner& scanner, int month) {
+WrittenDate take_date_after_month(Scanner& scanner, int month) {
   scanner.take(".");
   scanner.take_one_of(" -");
   const std::string_view day = scanner.take_digits();
   scanner.take(",");
   scanner.take_one_of(" -");
-  return make_date(scanner.take_digits(), month, day);
+  return {scanner.take_digits(), month, day};
 }
 
-std::optional<Date> take_date(Scanner& scanner, DateOrder order) {
+WrittenDate take_date(Scanner& scanner, DateOrder order) {
   const std::string_view first = scanner.take_digits();
   if (first.empty()) return take_date_after_month(scanner, month_number(take_word(scanner)));
   if (first.size() == 8) {
-    return make_date(first.substr(0, 4), figure(first.substr(4, 2), 2, 2), first.substr(6));
+    return {first.substr(0, 4), figure(first.substr(4, 2), 2, 2), first.substr(6)};
   }
   const char separator = scanner.take_one_of("-/. ");
   const std::string name = take_word(scanner);
   const std::string_view second = scanner.take_digits();
-  if (separator == 0 || scanner.take_one_of("-/. ") != separator) return std::nullopt;
-  if (name.empty() ? separator == ' ' : !second.empty()) return std::nullopt;
+  if (separator == 0 || scanner.take_one_of("-/. ") != separator) return {};
+  if (name.empty() ? separator == ' ' : !second.empty()) return {};
   const std::string_view third = scanner.take_digits();
 
   const int month = name.empty() ? figure(second, 1, 2) : month_number(name);
-  if (first.size() == 4) return make_date(first, month, third);
-  if (!name.empty() || order == DateOrder::day_first) return make_date(third, month, first);
-  return make_date(third, figure(first, 1, 2), second);
+  if (first.size() == 4) return {first, month, third};
+  if (!name.empty() || order == DateOrder::day_first) return {third, month, first};
+  return {third, figure(first, 1, 2), second};
 }
 
 std::optional<chrono::microseconds> take_clock(Scanner& scanner) {
@@ -116,9 +126,10 @@ std::optional<chrono::minutes> take_offset(Scanner& scanner) {
 
 }  // namespace
 
-std::optional<Moment> read_moment(std::string_view text, DateOrder order) {
+std::optional<Moment> read_moment(std::string_view text, DateOrder order,
+                                  std::optional<int> years_from) {
   Scanner scanner(text);
-  const std::optional<Date> day = take_date(scanner, order);
+  const std::optional<Date> day = make_date(take_date(scanner, order), years_from);
   if (!day) return std::nullopt;
   if (scanner.done()) return Moment{*day};
   if (!scanner.take(", ") && scanner.take_one_of("Tt ") == 0) return std::nullopt;

@@ -18,9 +18,10 @@ struct Moment {
   bool operator==(const Moment&) const = default;
 };
 
-/// A date with a year of four digits, in figures or with the month's English name, and perhaps a
-/// time and an offset from UTC. Empty if there is no such day or time, or it is finer than a
-/// microsecond.
-std::optional<Moment> read_moment(std::string_view text, DateOrder order);
+/// A date, in figures or with the month's English name, and perhaps a time and an offset from UTC.
+/// Its year has four digits, or two that name one of the hundred years from `years_from`. Empty if
+/// there is no such day or time, or it is finer than a microsecond.
+std::optional<Moment> read_moment(std::string_view text, DateOrder order,
+                                  std::optional<int> years_from);
 
 }  // namespace regiondb::cli

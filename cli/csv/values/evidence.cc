@@ -14,10 +14,10 @@ NumberReadings::NumberReadings(std::string_view text, const Conventions& convent
 
 DateReadings::DateReadings(std::string_view text, const Conventions& conventions) {
   if (conventions.date_order != DateOrder::month_first) {
-    day_first = read_moment(text, DateOrder::day_first);
+    day_first = read_moment(text, DateOrder::day_first, conventions.years_from);
   }
   if (conventions.date_order != DateOrder::day_first) {
-    month_first = read_moment(text, DateOrder::month_first);
+    month_first = read_moment(text, DateOrder::month_first, conventions.years_from);
   }
   ambiguous = day_first && month_first && day_first != month_first;
 }

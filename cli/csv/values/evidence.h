@@ -16,6 +16,7 @@ namespace regiondb::cli {
 struct Conventions {
   std::optional<DecimalMark> decimal_mark{};
   std::optional<DateOrder> date_order{};
+  std::optional<int> years_from{};
   char delimiter = ',';
 };
 

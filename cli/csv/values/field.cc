@@ -32,8 +32,11 @@ Error ambiguous(std::string_view text, std::string_view one, std::string_view ot
 }
 
 Result<Value> read_boolean(std::string_view text) {
-  constexpr std::array<std::string_view, 12> spellings = {"true", "false", "t",  "f",   "yes", "no",
-                                                          "y",    "n",     "on", "off", "1",   "0"};
+  // In pairs. Spreadsheets save a boolean in their user's language.
+  constexpr auto spellings = std::to_array<std::string_view>(
+      {"true",      "false", "t",          "f",     "yes",  "no",     "y",    "n",
+       "on",        "off",   "1",          "0",     "wahr", "falsch", "vrai", "faux",
+       "verdadero", "falso", "verdadeiro", "falso", "vero", "falso",  "waar", "onwaar"});
   const auto* const found = std::ranges::find(spellings, fold_case(text));
   if (found == spellings.end()) return unreadable(text, Type::boolean());
   return Value((found - spellings.begin()) % 2 == 0);
@@ -91,15 +94,21 @@ Result<Value> read_number(std::string_view text, Type type, const Conventions& c
 
 Value day_of(const Moment& moment) { return std::chrono::floor<std::chrono::days>(moment.time); }
 
+std::string_view why_no_date(std::string_view text, const Conventions& conventions) {
+  const auto readable = [&](std::optional<int> years_from) {
+    const DateReadings readings(text, {.years_from = years_from});
+    return readings.day_first || readings.month_first;
+  };
+  if (readable(conventions.years_from)) return "it does not agree with --dates";
+  if (readable(2000)) return "its century is in doubt; give --dates, and --years-from YEAR";
+  return "it must be a real day, as in 2024-02-29";
+}
+
 Result<Value> read_time(std::string_view text, Type type, const Conventions& conventions,
                         const std::function<Evidence()>& evidence) {
   const DateReadings readings(text, conventions);
   if (!readings.day_first && !readings.month_first) {
-    const DateReadings unbound(text, {});
-    return unreadable(text, type,
-                      unbound.day_first || unbound.month_first
-                          ? "it does not agree with --dates"
-                          : "it must be a real day with a year of four digits, as in 2024-02-29");
+    return unreadable(text, type, why_no_date(text, conventions));
   }
   const Moment* chosen = readings.day_first ? &*readings.day_first : &*readings.month_first;
   if (readings.ambiguous) chosen = evidence().choose(readings);

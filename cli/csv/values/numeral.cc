@@ -9,6 +9,15 @@
 namespace regiondb::cli {
 namespace {
 
+/// Accountants write -5 as `(5)` or `5-`.
+bool take_debit_marks(std::string_view& text) {
+  const bool bracketed = text.starts_with('(') && text.ends_with(')');
+  if (!bracketed && !text.ends_with('-')) return false;
+  text.remove_prefix(bracketed ? 1 : 0);
+  text.remove_suffix(1);
+  return true;
+}
+
 bool take_whole_part(Scanner& scanner, DecimalMark mark, Numeral& numeral) {
   numeral.whole = scanner.take_digits();
   if (numeral.whole.empty() || numeral.whole.size() > 3 || numeral.whole[0] == '0') return true;
@@ -46,9 +55,10 @@ std::string significant_digits(const Numeral& numeral) {
 }  // namespace
 
 std::optional<Numeral> read_numeral(std::string_view text, DecimalMark mark) {
+  const bool debit = take_debit_marks(text);
   Scanner scanner(text);
   Numeral numeral;
-  numeral.negative = scanner.take("-") || scanner.take("\u2212");
+  numeral.negative = debit || scanner.take("-") || scanner.take("\u2212");
   const bool plus = !numeral.negative && scanner.take("+");
   if (!take_whole_part(scanner, mark, numeral)) return std::nullopt;
   const bool marked = scanner.take(mark == DecimalMark::point ? "." : ",");
@@ -57,7 +67,7 @@ std::optional<Numeral> read_numeral(std::string_view text, DecimalMark mark) {
 
   // Spaces between digits make a code, such as a telephone number, unless a fraction follows.
   numeral.may_be_code = (marked ? numeral.fraction.empty() : numeral.may_be_code) || plus ||
-                        numeral.whole.empty() ||
+                        debit || numeral.whole.empty() ||
                         (numeral.whole.size() > 1 && numeral.whole[0] == '0');
   if (!take_exponent(scanner, numeral) || !scanner.done()) return std::nullopt;
   return numeral;

@@ -17,7 +17,7 @@ struct Numeral {
   std::optional<int> exponent{};
   /// It has a separator between thousands.
   bool grouped = false;
-  /// Its spelling may be data of its own, as in `007`, `+47`, `.22`, `1e5` or `555 010`.
+  /// Its spelling may be data of its own, as in `007`, `+47`, `.22`, `(1)`, `1e5` or `555 010`.
   bool may_be_code = false;
 
   /// As `-1234.5`, with no exponent.

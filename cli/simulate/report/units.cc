@@ -5,6 +5,8 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "cli/output/console.h"
+
 namespace regiondb::cli::simulate {
 namespace {
 
@@ -27,8 +29,7 @@ std::string with_commas(std::uint64_t number) {
 }
 
 std::string amount(std::uint64_t count, const std::string& one, const std::string& many) {
-  const std::string plural = many.empty() ? one + "s" : many;
-  return with_commas(count) + " " + (count == 1 ? one : plural);
+  return with_commas(count) + " " + noun_for(count, one, many);
 }
 
 std::string duration_text(double seconds) {
