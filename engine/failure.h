@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <new>
+#include <system_error>
 #include <type_traits>
 #include <utility>
 
@@ -32,6 +33,9 @@ Result<std::invoke_result_t<Work>> guarded(Work&& work) {
     return exception.error();
   } catch (const std::bad_alloc&) {
     return Error{ErrorCode::limit_exceeded, "out of memory"};
+  } catch (const std::system_error& failure) {
+    // Such as a thread that cannot be started.
+    return Error{ErrorCode::io, failure.what()};
   }
 }
 

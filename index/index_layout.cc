@@ -120,15 +120,20 @@ void IndexLayout::compute(std::span<const Value> row, std::string_view primary_k
     }
     entry.key += primary_key.substr(tenant.size());
     pack_included(row, entry.value);
+    return entry.key.size() + entry.value.size();
   };
 
   if (spec_.kind != IndexKind::search) {
     add_entry([&](Entry& entry) { compute_values(row, entry); });
     return;
   }
+  std::size_t total_bytes = 0;
   for (std::string& word : words_of(row)) {
-    add_entry(
+    total_bytes += add_entry(
         [&](Entry& entry) { put_key_part(entry.key, std::move(word), parts_[tenant_parts()]); });
+    if (total_bytes <= limits::search_entries_bytes) continue;
+    fail(ErrorCode::limit_exceeded, "its entries are more than the limit of {} bytes",
+         limits::search_entries_bytes);
   }
 } catch (const Exception& cause) {
   entries.clear();

@@ -4,6 +4,7 @@
 #include "region/background/size_policy.h"
 #include "region/catalog/definitions.h"
 #include "region/catalog/stored_catalog.h"
+#include "region/rewrite/build.h"
 
 namespace regiondb::region {
 
@@ -20,6 +21,7 @@ Core::Core(const std::filesystem::path& directory, StoreOptions store_options, H
 }
 
 Core::~Core() {
+  closing = true;
   background.stop();
   // Sizes are only hints, so a store that refuses writes loses nothing here.
   std::ignore = engine::guarded([&] { save_region_sizes(*this); });
@@ -37,6 +39,12 @@ void Core::recover() {
     for (const Index& index : table->indexes) {
       if (index.state == IndexState::disabled || index.icu_version.empty() ||
           index.icu_version == engine::icu_version()) {
+        continue;
+      }
+      // Writers must not get at a unique index before it is enforced again.
+      if (index.layout->spec().unique || index.state == IndexState::inactive) {
+        // A failure shows in the index's state.
+        std::ignore = engine::guarded([&] { refresh_index(*this, *table->locks, index.id(), {}); });
         continue;
       }
       define(*table->locks, [&](TableState& state) {
@@ -70,7 +78,8 @@ void Core::publish(const TableState* before, std::shared_ptr<TableState> after,
 }
 
 void Core::announce(const Event& event) const noexcept {
-  if (!options.listener) return;
+  // Closing cancels background work, and a listener that heard of that would find no store to use.
+  if (!options.listener || closing) return;
   // The work is over, so there is nobody to fail.
   std::ignore =
       engine::guarded([&] { call_user("the listener", [&] { options.listener(event); }); });

@@ -59,6 +59,7 @@ class Core {
   Stripes row_locks;
   Stripes value_locks;
   Meters meters;
+  std::atomic<bool> closing = false;
   /// Last, so that its threads stop first.
   Background background;
 

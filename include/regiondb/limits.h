@@ -9,6 +9,8 @@ namespace regiondb::limits {
 inline constexpr std::size_t key_bytes = std::size_t{64} << 10;
 /// A row's other columns as packed, and any one computed value.
 inline constexpr std::size_t row_bytes = std::size_t{32} << 20;
+/// One row's entries in one search index, where each word repeats the key and the included columns.
+inline constexpr std::size_t search_entries_bytes = std::size_t{256} << 20;
 inline constexpr std::size_t statement_bytes = std::size_t{64} << 20;
 /// Levels of an expression. A chain of ANDs or of ORs, or an IN list, is one level.
 inline constexpr std::size_t nesting = 250;

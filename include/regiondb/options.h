@@ -48,7 +48,8 @@ struct StoreOptions {
   std::uint64_t sort_bytes = std::uint64_t{64} << 20;
   /// What one rewrite's record of concurrent changes holds before it spills to disk.
   std::uint64_t capture_bytes = std::uint64_t{16} << 20;
-  /// The most that one batch or statement may write, entries included.
+  /// The most that one batch or statement may write, entries included. The old rows that it
+  /// changes may not be more either.
   std::uint64_t max_batch_bytes = std::uint64_t{256} << 20;
   /// The most rows that a query may return; 0 for no limit. More is an error, never a cut.
   std::uint64_t max_result_rows = 0;
@@ -60,7 +61,8 @@ struct StoreOptions {
   std::string rocksdb{};
   /// Called on the thread that did the work, perhaps several at once, with no lock held. It may
   /// read and write rows, but must not wait for background work or own a handle to the store.
-  /// Exceptions from it are ignored.
+  /// It does not hear of work that closing cancels, but a call may still be under way, so see that
+  /// it has finished with a handle before you destroy that. Exceptions from it are ignored.
   std::function<void(const Event&)> listener{};
 
   /// Sets a field from text, as the program's `--set` does. Sizes may end in KB, MB or GB.
@@ -87,7 +89,8 @@ struct BuildOptions {
 };
 
 struct VerifyOptions {
-  /// Rebuilds each index that is wrong and removes stray keys, while reads and writes go on.
+  /// Rebuilds each index that is wrong and removes stray keys, while reads and writes go on, as
+  /// `Table::rebuild_index` does. An index is left as it is if a row would make its rebuild fail.
   bool repair = false;
   JobOptions job{};
 };

@@ -61,8 +61,9 @@ class ChangePlan : public Plan {
     void add(Key key) {
       std::size_t bytes = 0;
       for (const Value& part : key) bytes += content_bytes(part);
-      batch.step(bytes).modify(plan.relation_.table, std::move(key),
-                               [this](Row& row, bool exists) { return edit(row, exists); });
+      Batch& steps = batch.step(key.size(), bytes);
+      steps.modify(plan.relation_.table, std::move(key),
+                   [this](Row& row, bool exists) { return edit(row, exists); });
     }
 
     Edit edit(Row& row, bool exists) {

@@ -94,7 +94,8 @@ class InsertPlan : public Plan {
         bytes += content_bytes(fields.back().value);
       }
       if (relation.tenant) fields.push_back({columns[relation.key[0]].name, *relation.tenant});
-      add_step(batch.step(bytes), std::move(fields));
+      Batch& steps = batch.step(fields.size(), bytes);
+      add_step(steps, std::move(fields));
     }
 
     void add_step(Batch& steps, Fields fields) {

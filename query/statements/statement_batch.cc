@@ -44,13 +44,19 @@ void Assignments::apply(Row& row, const Context& context) const {
   }
 }
 
-Batch& StatementBatch::step(std::size_t value_bytes) {
+Batch& StatementBatch::step(std::size_t values, std::size_t value_bytes) {
   constexpr std::size_t least_row_bytes = 16;
+  constexpr std::size_t held_step_bytes = 512;
+  constexpr std::size_t held_per_written = 8;
+  constexpr std::size_t harmless_held_bytes = std::size_t{32} << 20;
   context_.check_cancelled();
   bytes_ += least_row_bytes + value_bytes;
-  if (const std::uint64_t most = context_.store().options().max_batch_bytes; bytes_ > most) {
+  held_bytes_ += held_step_bytes + values * sizeof(Field) + value_bytes;
+  const std::uint64_t most = context_.store().options().max_batch_bytes;
+  if (bytes_ > most ||
+      (held_bytes_ > harmless_held_bytes && held_bytes_ / held_per_written > most)) {
     engine::fail(ErrorCode::limit_exceeded,
-                 "the statement would write more than max_batch_bytes, {}; change fewer rows at a "
+                 "the statement is too large for max_batch_bytes, {}; change fewer rows at a "
                  "time, with LIMIT",
                  most);
   }

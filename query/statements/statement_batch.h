@@ -34,8 +34,9 @@ class StatementBatch {
       : relation_(relation), context_(context) {}
 
   /// To add one row's step to. Fails once the steps' values alone are more than a batch may write,
-  /// so that a statement cannot gather rows without bound before the store refuses it.
-  Batch& step(std::size_t value_bytes);
+  /// or the steps take several times that in memory, so that a statement cannot gather rows without
+  /// bound before the store refuses it.
+  Batch& step(std::size_t values, std::size_t value_bytes);
   /// For a Modifier to call first: the columns may have changed since the statement was bound.
   void check_row(const Row& row);
   void write();
@@ -45,6 +46,7 @@ class StatementBatch {
   const Context& context_;
   Batch batch_;
   std::uint64_t bytes_ = 0;
+  std::uint64_t held_bytes_ = 0;
   const Column* checked_columns_ = nullptr;
   bool outdated_ = false;
 };

@@ -41,12 +41,13 @@ void Background::wake_all() {
   wake_after_write();
 }
 
-void Background::reclaim(std::span<const KeyRange> ranges) {
+void Background::reclaim(std::span<const KeyRange> ranges) noexcept {
   if (ranges.empty()) return;
-  {
+  // The erasing cannot be undone, and compaction frees the space in the end anyway.
+  std::ignore = engine::guarded([&] {
     const engine::Lock lock(mutex_);
     erased_.insert(erased_.end(), ranges.begin(), ranges.end());
-  }
+  });
   reclaimer_.wake();
 }
 

@@ -22,7 +22,7 @@ class Background {
     filters_.wake();
   }
   /// The ranges have been erased.
-  void reclaim(std::span<const engine::KeyRange> ranges);
+  void reclaim(std::span<const engine::KeyRange> ranges) noexcept;
 
   /// As the Store's functions `wait_for_background_work` and `settle`.
   void wait(const Job& job);

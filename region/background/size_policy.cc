@@ -2,6 +2,7 @@
 
 #include <shared_mutex>
 
+#include "region/background/rounds.h"
 #include "region/catalog/records.h"
 #include "region/catalog/stored_catalog.h"
 #include "region/core.h"
@@ -80,23 +81,13 @@ void save_sizes_of(Core& core, TableLocks& locks, std::uint64_t tolerance_bytes)
 }  // namespace
 
 void apply_size_policy(Core& core, const Job& job) {
-  for (bool acted = true; acted;) {
-    acted = false;
-    const std::shared_ptr<const Tables> tables = core.catalog.tables();
-    for (const auto& [id, table] : tables->by_id) {
-      try {
-        if (first_due(*table)) {
-          reshape_first_due(core, *table->locks, job);
-          acted = true;
-        }
-        const std::uint64_t most = table->layout->spec().max_region_bytes;
-        save_sizes_of(core, *table->locks, (most > 0 ? most : TableSpec().max_region_bytes) / 16);
-      } catch (const Exception& failure) {
-        const bool table_was_dropped = failure.error().code == ErrorCode::not_found;
-        if (!table_was_dropped) throw;
-      }
-    }
-  }
+  tend_tables(core, job, [&](const TableState& table) {
+    const bool due = first_due(table).has_value();
+    if (due) reshape_first_due(core, *table.locks, job);
+    const std::uint64_t most = table.layout->spec().max_region_bytes;
+    save_sizes_of(core, *table.locks, (most > 0 ? most : TableSpec().max_region_bytes) / 16);
+    return due;
+  });
 }
 
 void save_region_sizes(Core& core) {

@@ -7,8 +7,7 @@
 //  1. A table's regions cover its places exactly once: the first starts at "", and each ends where
 //     the next starts.
 //  2. An index holds exactly the entries that its definition gives for the rows, in each region
-//  that
-//     lists it or, if global, once it is complete. An active or inactive index is complete.
+//     that lists it or, if global, once it is complete. An active or inactive index is complete.
 //  3. A filter holds the leading values of every entry that a snapshot paired with its state sees.
 //
 // Index states:

@@ -9,7 +9,6 @@
 #include "engine/sort/sorter.h"
 #include "engine/storage/iterator.h"
 #include "index/prefixes.h"
-#include "region/catalog/definitions.h"
 #include "region/catalog/stored_catalog.h"
 #include "region/inspect/stored_keys.h"
 #include "region/rewrite/build.h"
@@ -56,16 +55,15 @@ class Verification {
     }
     for (const auto& [table, index] : damaged_) {
       const std::string& name = index->layout->name();
-      const Result<void> rebuilt =
-          engine::guarded([&, &locks = *table->locks, state = index->state] {
-            rebuild_index(core_, locks, name, {.job = {options.stop}});
-            if (state != IndexState::inactive) return;
-            core_.define(locks, [&](TableState& now) { set_index_state(now, name, state); });
-          });
+      // Its rebuild would discard the entries, and then fail on the same row.
+      if (unbuildable_.contains(index)) continue;
+      const Result<bool> rebuilt = engine::guarded(
+          [&] { return refresh_index(core_, *table->locks, index->id(), {options.stop}); });
       if (!rebuilt.ok()) {
         engine::fail(rebuilt.error().code, "could not rebuild index {} of table {}: {}", name,
                      table->name(), rebuilt.error().message);
       }
+      if (!rebuilt.value()) continue;
       repairs.push_back(fmt::format("rebuilt index {} of table {}", name, table->name()));
     }
     return repairs;
@@ -108,11 +106,13 @@ class Verification {
       const Result<void> sound = engine::guarded([&] { unpack(table, row.key(), row.value()); });
       if (sound.ok()) {
         expect_entries(*table, row.key());
-      } else {
-        note(fmt::format("damaged row: {}: {}",
-                         KeyAnatomy(*view_.tables, Family::rows, row.key()).to_string(),
-                         sound.error().message));
+        continue;
       }
+      note(fmt::format("damaged row: {}: {}",
+                       KeyAnatomy(*view_.tables, Family::rows, row.key()).to_string(),
+                       sound.error().message));
+      if (table == nullptr) continue;
+      for (const Index& index : table->indexes) unbuildable_.insert(&index);
     }
   }
 
@@ -135,7 +135,10 @@ class Verification {
       const index::IndexLayout& layout = *index.layout;
       const Result<void> computed = engine::guarded(
           [&] { layout.compute(values_, table.layout->primary_key_of(row_key), entries_); });
-      if (!computed.ok()) note_damage(table, index, computed.error().message);
+      if (!computed.ok()) {
+        note_damage(table, index, computed.error().message);
+        unbuildable_.insert(&index);
+      }
       const Region::LocalIndex* const held = region.find(index.id());
       for (const index::Entry& entry : entries_.all()) {
         make_stored_key(layout, region.prefix, entry.key, key_);
@@ -225,6 +228,7 @@ class Verification {
   std::optional<engine::Record> next_expected_;
   engine::Spool strays_;
   std::set<std::pair<const TableState*, const Index*>> damaged_;
+  std::set<const Index*> unbuildable_;
   VerifyReport report_;
 
   std::vector<Value> values_;

@@ -214,6 +214,27 @@ void rebuild_index(Core& core, TableLocks& table, std::string_view name,
       disable_with_reason);
 }
 
+bool refresh_index(Core& core, TableLocks& table, std::uint64_t id, const JobOptions& options) {
+  Index old;
+  const auto renew = [&](TableState& state) -> Index& {
+    const Index* const index = state.find_index(id);
+    if (index == nullptr || index->state == IndexState::disabled) {
+      throw IndexGone(std::to_string(id));
+    }
+    old = *index;
+    return renew_index(state, old.layout->name(), core.catalog.new_id());
+  };
+  try {
+    start_build(core, table, {.job = options}, renew, disable_with_reason);
+  } catch (const IndexGone&) {
+    return false;
+  }
+  if (old.state != IndexState::inactive) return true;
+  core.define(table,
+              [&](TableState& state) { set_index_state(state, old.layout->name(), old.state); });
+  return true;
+}
+
 void build_waiting_indexes(Core& core, const Job& job) {
   std::vector<std::pair<std::shared_ptr<TableLocks>, Index>> waiting;
   for (const auto tables = core.catalog.tables(); const auto& [id, table] : tables->by_id) {

@@ -19,6 +19,10 @@ void create_index(Core& core, TableLocks& table, const IndexSpec& spec,
 void rebuild_index(Core& core, TableLocks& table, std::string_view name,
                    const BuildOptions& options);
 
+/// Rebuilds an index that nobody asked to have rebuilt, so an inactive one stays inactive. False if
+/// it has since been dropped, disabled or rebuilt.
+bool refresh_index(Core& core, TableLocks& table, std::uint64_t id, const JobOptions& options);
+
 /// Builds each BUILDING index that no other thread has taken on.
 void build_waiting_indexes(Core& core, const Job& job);
 

@@ -4,6 +4,7 @@
 
 #include "engine/storage/iterator.h"
 #include "index/prefixes.h"
+#include "region/background/rounds.h"
 #include "region/rewrite/rewrite.h"
 
 namespace regiondb::region {
@@ -75,26 +76,20 @@ std::uint64_t leading_values_in(const Storage& storage, const Region& region,
 
 void refresh_filters(Core& core, const Job& job) {
   // A filter's first size is a guess, so one round may call for another.
-  for (bool acted = true; acted;) {
-    acted = false;
-    const std::shared_ptr<const Tables> tables = core.catalog.tables();
-    for (const auto& [id, table] : tables->by_id) {
-      if (!wants_filters(table->regions.size())) continue;
-      for (const auto& region : table->regions) {
-        if (due_filters(core, *region).empty()) continue;
-        acted = true;
-        try {
-          refresh_region(core, *table->locks, region->start, job);
-        } catch (const IndexGone&) {
-          break;
-        } catch (const Exception& failure) {
-          const bool table_was_dropped = failure.error().code == ErrorCode::not_found;
-          if (!table_was_dropped) throw;
-          break;
-        }
+  tend_tables(core, job, [&](const TableState& table) {
+    if (!wants_filters(table.regions.size())) return false;
+    bool acted = false;
+    for (const auto& region : table.regions) {
+      if (due_filters(core, *region).empty()) continue;
+      acted = true;
+      try {
+        refresh_region(core, *table.locks, region->start, job);
+      } catch (const IndexGone&) {
+        break;
       }
     }
-  }
+    return acted;
+  });
 }
 
 }  // namespace regiondb::region

@@ -14,6 +14,7 @@ using namespace std::chrono_literals;
 /// Writers wait while the switch replays this much, and behind one batch of the replay.
 constexpr std::uint64_t few_changes_bytes = std::uint64_t{16} << 10;
 constexpr std::size_t replay_batch_bytes = std::size_t{32} << 10;
+constexpr std::chrono::microseconds longest_throttle = 1s;
 
 }  // namespace
 
@@ -120,23 +121,32 @@ void Rewrite::replay(const EntryChange& change, Storage::Batch& batch) {
   }
 }
 
-void Rewrite::catch_up() {
+void Rewrite::replay_backlog() {
   Storage::Batch batch(core_.storage);
   const auto write = [&] {
     check();
     if (!batch.empty()) core_.storage.write(batch, /*sync=*/false);
     batch.clear();
   };
+  for (Capture::Backlog backlog = capture_->take(); const auto change = backlog.next();) {
+    replay(*change, batch);
+    if (batch.bytes() >= replay_batch_bytes) write();
+  }
+  write();
+}
+
+void Rewrite::catch_up() {
   for (std::uint64_t behind = capture_->backlog_bytes(); behind > few_changes_bytes;) {
-    for (Capture::Backlog backlog = capture_->take(); const auto change = backlog.next();) {
-      replay(*change, batch);
-      if (batch.bytes() >= replay_batch_bytes) write();
-    }
-    write();
+    replay_backlog();
     const std::uint64_t before = std::exchange(behind, capture_->backlog_bytes());
     const bool outrun = behind > before * 3 / 4;
-    if (outrun)
-      locks_.throttle = std::clamp<std::chrono::microseconds>(2 * locks_.throttle.load(), 50us, 1s);
+    if (!outrun) continue;
+    if (locks_.throttle.load() == longest_throttle) {
+      // No pause between batches holds back enough writers of large enough ones.
+      const std::scoped_lock closed(locks_.gate);
+      return replay_backlog();
+    }
+    locks_.throttle = std::clamp(2 * locks_.throttle.load(), 50us, longest_throttle);
   }
 }
 

@@ -82,6 +82,7 @@ class Rewrite {
   void reach(Step step) const;
   void check_indexes(const TableState& table) const;
   void catch_up();
+  void replay_backlog();
   void replay(const EntryChange& change, Storage::Batch& batch);
 
   Core& core_;

@@ -1,16 +1,22 @@
 #include "region/write/load.h"
 
-#include <algorithm>
-
 #include "region/write/bulk_load.h"
 #include "region/write/write.h"
-#include "regiondb/limits.h"
 
 namespace regiondb::region {
 namespace {
 
 constexpr std::size_t load_batch_rows = 1000;
 constexpr std::uint64_t load_batch_bytes = std::uint64_t{1} << 20;
+
+/// The old rows and the entries, whose size is not known beforehand, can make a batch too large.
+void commit_in_parts(Core& core, std::span<const Write> writes) try {
+  commit(core, writes, {.sync = false});
+} catch (const Exception& failure) {
+  if (failure.error().code != ErrorCode::limit_exceeded || writes.size() == 1) throw;
+  commit_in_parts(core, writes.first(writes.size() / 2));
+  commit_in_parts(core, writes.subspan(writes.size() / 2));
+}
 
 }  // namespace
 
@@ -104,10 +110,7 @@ void Load::upsert_later(engine::Record row) {
     fields.push_back({layout_->spec().columns[position].name, values_[position]});
   }
   pending_bytes_ += row.key.size() + row.value.size();
-  // Old and new entries of every index come on top.
-  const std::uint64_t most_bytes =
-      std::min(load_batch_bytes, table_->core->options.max_batch_bytes / (4 * limits::indexes));
-  if (pending_.size() == load_batch_rows || pending_bytes_ >= most_bytes) upsert_now();
+  if (pending_.size() == load_batch_rows || pending_bytes_ >= load_batch_bytes) upsert_now();
 }
 
 void Load::upsert_now() {
@@ -116,7 +119,7 @@ void Load::upsert_now() {
   writes.reserve(pending_.size());
   for (const Fields& fields : pending_)
     writes.push_back({Operation::upsert, table_->locks.get(), fields});
-  commit(*table_->core, writes, {.sync = false});
+  commit_in_parts(*table_->core, writes);
   pending_.clear();
   pending_bytes_ = 0;
 }

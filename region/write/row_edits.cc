@@ -120,7 +120,7 @@ std::vector<std::uint64_t> RowEdits::row_hashes() const {
   return hashes;
 }
 
-void RowEdits::read_old_rows(const Storage& storage) {
+void RowEdits::read_old_rows(const Storage& storage, std::uint64_t max_batch_bytes) {
   std::vector<RowEdit*> read;
   std::vector<std::string_view> keys;
   read.reserve(rows_.size());
@@ -130,8 +130,17 @@ void RowEdits::read_old_rows(const Storage& storage) {
     read.push_back(&row);
     keys.emplace_back(row.row_key);
   }
-  storage.get_many(Family::rows, keys, {},
-                   [&](std::size_t i, std::string_view packed) { read[i]->before = packed; });
+  std::uint64_t bytes = 0;
+  storage.get_many(Family::rows, keys, {}, [&](std::size_t i, std::string_view packed) {
+    // Checked before this row counts, so that any one row can be changed.
+    if (std::exchange(bytes, bytes + packed.size()) > max_batch_bytes) {
+      fail(ErrorCode::limit_exceeded,
+           "the rows that the batch changes are more than max_batch_bytes ({}); change fewer rows "
+           "at a time, as with LIMIT",
+           max_batch_bytes);
+    }
+    read[i]->before = packed;
+  });
 }
 
 void RowEdits::apply(std::uint64_t max_batch_bytes) {

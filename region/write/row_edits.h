@@ -41,7 +41,7 @@ class RowEdits {
 
   [[nodiscard]] std::vector<std::uint64_t> row_hashes() const;
   /// Call these two with the rows locked.
-  void read_old_rows(const Storage& storage);
+  void read_old_rows(const Storage& storage, std::uint64_t max_batch_bytes);
   void apply(std::uint64_t max_batch_bytes);
   [[nodiscard]] std::span<const RowEdit> rows() const { return rows_; }
 

@@ -38,7 +38,7 @@ void commit(Core& core, std::span<const Write> writes, const WriteOptions& optio
     const std::shared_ptr<const Tables> tables = core.catalog.tables();
     RowEdits edits(*tables, writes);
     const Stripes::Held rows_locked(core.row_locks, edits.row_hashes());
-    edits.read_old_rows(core.storage);
+    edits.read_old_rows(core.storage, core.options.max_batch_bytes);
     edits.apply(core.options.max_batch_bytes);
 
     WriteSet set(core);

@@ -56,9 +56,11 @@ void WriteSet::add_entries(const Placed& placed, const Index& index) {
   if (row.before) {
     // A row that the index cannot take has no entries, and its build is about to fail. That must
     // not stop the write that mends or removes the row.
-    const Result<void> computed = engine::guarded(
-        [&] { index.layout->compute(before_.values(), row.primary_key(), old_entries_); });
-    if (kept) computed.value();
+    try {
+      index.layout->compute(before_.values(), row.primary_key(), old_entries_);
+    } catch (const Exception&) {
+      if (kept) throw;
+    }
   }
   if (row.after) index.layout->compute(after_.values(), row.primary_key(), new_entries_);
 
@@ -106,17 +108,19 @@ void WriteSet::commit(bool sync) {
   core_.reach(Step::committing);
   const std::optional<std::uint64_t> sequence = write_batch(sync);
   core_.reach(Step::committed);
-  for (const auto& [capture, change] : captured_) capture->record(change);
   account_for_commit();
   // Last, because the rows are there to be read even if this fails.
   if (sequence && sync) core_.feed.make_durable(*sequence);
 }
 
 std::optional<std::uint64_t> WriteSet::write_batch(bool sync) {
-  if (!feed_record_.empty()) {
-    return core_.feed.append(feed_record_, batch_, [&] { core_.storage.write(batch_, false); });
-  }
-  core_.storage.write(batch_, sync);
+  const auto write = [&](bool synced) {
+    core_.storage.write(batch_, synced);
+    // At once: the batch stands whatever fails after it.
+    for (const auto& [capture, change] : captured_) capture->record(change);
+  };
+  if (!feed_record_.empty()) return core_.feed.append(feed_record_, batch_, [&] { write(false); });
+  write(sync);
   return std::nullopt;
 }
 

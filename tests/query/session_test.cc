@@ -172,6 +172,18 @@ TEST_F(Sessions, AStatementThatOutgrowsABatchFailsWhole) {
   EXPECT_EQ(session().execute("DELETE FROM people LIMIT 50").value().changed(), 50);
 }
 
+TEST_F(Sessions, AStatementThatWritesLittleCannotGatherRowsWithoutBound) {
+  options.max_batch_bytes = 1 << 20;
+  std::string columns;
+  for (int i = 0; i < 1000; ++i) columns += ", c" + std::to_string(i) + " INTEGER";
+  run("CREATE TABLE wide (id BIGINT PRIMARY KEY" + columns + ")");
+  indexed_people(2000);
+  run("UPSERT INTO wide (id) SELECT id FROM people");
+  run("UPSERT INTO wide SELECT * FROM wide LIMIT 100");
+  EXPECT_TRUE(fails(attempt("UPSERT INTO wide SELECT * FROM wide"), ErrorCode::limit_exceeded,
+                    "statement is too large"));
+}
+
 TEST_F(Sessions, ShowCreateTableMakesTheSameTableAgain) {
   run(R"(CREATE TABLE s."a ""b" ("select" TEXT, f.end DECIMAL(5,2) NOT NULL DEFAULT -1.5, k DATE,
          x VARBINARY(3) DEFAULT X'00', CONSTRAINT pk PRIMARY KEY ("select", k DESC))

@@ -148,6 +148,9 @@ TEST_P(BuildThreads, DroppingTheIndexOrItsTableStopsABuildAndLeavesNoKeys) {
 
 TEST_P(BuildThreads, AnAsyncBuildThatACloseInterruptsResumesAtTheNextOpen) {
   std::promise<void> started;
+  options.listener = [](const Event& event) {
+    EXPECT_FALSE(event.error) << "a closing store has nothing to tell its listener";
+  };
   once_at(Step::captured, [&] {
     started.set_value();
     std::this_thread::sleep_for(std::chrono::milliseconds(200));
@@ -158,6 +161,16 @@ TEST_P(BuildThreads, AnAsyncBuildThatACloseInterruptsResumesAtTheNextOpen) {
 
   store().wait_for_background_work().value();
   EXPECT_EQ(ids_of(store().table("people").value().scan({.index = "by_age"})).size(), 100);
+}
+
+TEST_P(Builds, ASystemErrorFailsTheBuildAndNotTheProcess) {
+  const Table table = plain_people();
+  once_at(Step::captured, [] {
+    throw std::system_error(std::make_error_code(std::errc::resource_unavailable_try_again));
+  });
+  table.create_index(by_age(true), {.async = true}).value();
+  store().wait_for_background_work().value();
+  EXPECT_TRUE(fails(table.scan({.index = "by_age"}), ErrorCode::refused, "DISABLED"));
 }
 
 std::string kind_name(const testing::TestParamInfo<IndexKind>& kind) {

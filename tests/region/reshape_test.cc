@@ -91,6 +91,50 @@ TEST_F(Reshapes, ThePolicyIsNotFooledByBlindWritesOrOneLargeRow) {
   EXPECT_EQ(starts_of(table), (std::vector<Key>{{}, {9}}));
 }
 
+TEST_F(Reshapes, ALoweredLimitSplitsARegionThatWasMeasuredAndLeftWhole) {
+  TableSpec spec = people();
+  spec.max_region_bytes = 10000;
+  const Table table = store().create_table(spec).value();
+  for (int id = 0; id < 16; ++id) {
+    table.replace({{"id", id % 8}, {"note", std::string(1000, 'x')}}).value();
+  }
+  store().wait_for_background_work().value();
+  ASSERT_EQ(starts_of(table).size(), 1);
+  table.set_max_region_bytes(3000).value();
+  store().wait_for_background_work().value();
+  EXPECT_GT(starts_of(table).size(), 2);
+}
+
+TEST(SizePolicy, ATableThatCannotBeSplitDoesNotHoldUpTheOthers) {
+  const TemporaryDirectory directory;
+  // Only the table with an index has entries to write, and they never fit.
+  std::atomic<const Store*> watched = nullptr;
+  const auto fail_if_entries_moved = [&](Step step) {
+    const Store* const store = watched;
+    if (store == nullptr || step != Step::ingested) return;
+    int entries = 0;
+    const auto count = [&](const StoredKey& /*key*/) { return ++entries > 0; };
+    store->table("indexed").value().stored_keys(count, "local_index").value();
+    if (entries > 1000) throw Exception({ErrorCode::io, "no room"});
+  };
+  const Store store =
+      region::open_with_hooks(directory.path(), {.sync = false}, {.on_step = fail_if_entries_moved})
+          .value();
+  const Table indexed = store.create_table(people("indexed")).value();
+  const Table plain = store.create_table(people("plain")).value();
+  indexed.create_index({.name = "by_city", .key = {"city"}}).value();
+  watched = &store;
+  for (const Table& table : {indexed, plain}) {
+    add_people(store, table, 0, 1000);
+    table.set_max_region_bytes(5000).value();
+  }
+  EXPECT_TRUE(fails(store.wait_for_background_work(), ErrorCode::io, "no room"));
+  EXPECT_EQ(starts_of(indexed).size(), 1);
+  EXPECT_GT(starts_of(plain).size(), 1);
+  indexed.set_max_region_bytes(0).value();
+  std::ignore = store.wait_for_background_work();
+}
+
 TEST_F(Reshapes, RegionsAndTheirSizesSurviveReopening) {
   indexed_people(100).split_at({30}).value();
   const std::vector<RegionInfo> before = store().table("people").value().regions().value();

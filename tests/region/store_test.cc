@@ -120,22 +120,42 @@ TEST_F(Stores, ColumnsComeAndGoWithoutRewritingRows) {
   EXPECT_EQ(Key(row.begin(), row.end()), (Key{1, 1, nullptr, nullptr, 5}));
 }
 
+void pretend_another_icu(const std::filesystem::path& path) {
+  Storage storage(path, {});
+  Storage::Batch batch(storage);
+  for (engine::Iterator record(storage, {}, {Family::catalog}); record.valid(); record.step()) {
+    std::string value(record.value());
+    if (!value.ends_with(engine::icu_version())) continue;
+    value.back() = 'x';
+    batch.put(Family::catalog, record.key(), value);
+  }
+  storage.write(batch, true);
+}
+
+TEST_F(Stores, UnderAnotherIcuAUniqueIndexStaysEnforcedAndAnInactiveOneInactive) {
+  {
+    const Table table = indexed_people(10);
+    table.create_index({.name = "one", .key = {call("UPPER", {column("city")})}, .unique = true})
+        .value();
+    table.create_index({.name = "idle", .key = {call("LOWER", {column("city")})}}).value();
+    table.set_index_state("idle", IndexState::inactive).value();
+  }
+  close();
+  pretend_another_icu(path());
+  int builds = 0;
+  options.listener = [&](const Event& /*event*/) { ++builds; };
+  const Table table = store().table("people").value();
+  EXPECT_EQ(builds, 2);
+  EXPECT_TRUE(fails(table.insert({{"id", 10}, {"city", "C3"}}), ErrorCode::constraint));
+  EXPECT_TRUE(fails(table.find("idle", {"c3"}), ErrorCode::refused, "INACTIVE"));
+}
+
 TEST_F(Stores, AnIndexMadeUnderAnotherIcuIsRebuiltBeforeItIsRead) {
   indexed_people(10)
       .create_index({.name = "upper", .key = {call("UPPER", {column("city")})}})
       .value();
   close();
-  {
-    Storage storage(path(), options);
-    Storage::Batch batch(storage);
-    for (engine::Iterator record(storage, {}, {Family::catalog}); record.valid(); record.step()) {
-      std::string value(record.value());
-      if (!value.ends_with(engine::icu_version())) continue;
-      value.back() = 'x';
-      batch.put(Family::catalog, record.key(), value);
-    }
-    storage.write(batch, true);
-  }
+  pretend_another_icu(path());
   std::promise<void> checked;
   once_at(Step::intended, [go = checked.get_future().share()] { go.wait(); });
   const Table table = store().table("people").value();
@@ -197,6 +217,37 @@ TEST_F(Limits, OfABatchWithItsEntries) {
   EXPECT_TRUE(fails(table.upsert({{"id", 2}, {"city", std::string(5000, 'x')}}),
                     ErrorCode::limit_exceeded, "max_batch_bytes"));
   EXPECT_EQ(ids_of(table.scan()), Ids{1});
+}
+
+TEST_F(Limits, OfTheOldRowsOfABatchWhichALoadKeepsTo) {
+  options.max_batch_bytes = 10000;
+  const Table table = indexed_people(0);
+  Batch erase_all;
+  Loader loader = table.loader({"id", "age"}).value();
+  for (int id = 0; id < 10; ++id) {
+    table.upsert({{"id", id}, {"note", std::string(4000, 'x')}}).value();
+    erase_all.erase(table, {id});
+    loader.add(Key{id, 7}).value();
+  }
+  EXPECT_TRUE(fails(store().write(erase_all), ErrorCode::limit_exceeded, "max_batch_bytes"));
+  EXPECT_EQ(loader.finish().value().rows, 10);
+  EXPECT_EQ(ids_of(table.scan()).size(), 10);
+  for (const Row& row : table.scan().value()) EXPECT_EQ(row["age"], Value(7));
+}
+
+TEST_F(Limits, OfOneRowsSearchEntries) {
+  const Table table = store().create_table(people()).value();
+  table
+      .create_index(
+          {.name = "words", .key = {"city"}, .include = {"note"}, .kind = IndexKind::search})
+      .value();
+  const auto with_words = [&](std::size_t count) {
+    std::string words;
+    while (count > 0) words += " w" + std::to_string(count--);
+    return table.upsert({{"id", 1}, {"city", words}, {"note", std::string(1 << 20, 'x')}});
+  };
+  EXPECT_TRUE(fails(with_words(100000), ErrorCode::limit_exceeded, "its entries"));
+  EXPECT_TRUE(with_words(3).ok());
 }
 
 TEST_F(Limits, OfATablesShape) {
