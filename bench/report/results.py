@@ -4,6 +4,7 @@ import json
 import statistics
 from collections import defaultdict
 from dataclasses import dataclass, field
+from operator import itemgetter
 from pathlib import Path
 
 
@@ -36,7 +37,7 @@ def read_results(folder: Path) -> dict[str, Part]:
     for file in sorted(folder.glob("*.json")):
         # A filter that matches nothing leaves the file empty.
         if text := file.read_text():
-            runs += sorted(json.loads(text)["benchmarks"], key=lambda run: run["family_index"])
+            runs += sorted(json.loads(text)["benchmarks"], key=itemgetter("family_index"))
     parts: dict[str, Part] = defaultdict(dict)
     for run in runs:
         if run["run_type"] == "iteration":
