@@ -4,6 +4,7 @@
 #include <map>
 
 #include "engine/expression/evaluate.h"
+#include "engine/expression/sql_text.h"
 #include "engine/expression/typing.h"
 #include "engine/expression/value_set.h"
 #include "engine/names.h"
@@ -48,33 +49,60 @@ NodePtr folded(Node node) {
   return std::make_shared<const Node>(std::move(node));
 }
 
-/// Turns many `column = constant` under an OR into one IN, and `<>` under an AND into one NOT IN,
-/// so that a row costs a search and not a pass over them all.
+/// What a term seeks among constants.
+struct Search {
+  NodePtr sought;
+  std::vector<Key> rows;
+};
+
+/// Of `x test constant`, or of `a = 1 AND b = 2`, which is `(a, b) = (1, 2)`.
+std::optional<Search> search_in(const NodePtr& term, Operation test) {
+  const bool has_several = term->operation == Operation::conjunction && test == Operation::equal;
+  std::vector<NodePtr> parts;
+  Key constants;
+  for (const NodePtr& one : has_several ? std::span(term->operands) : std::span(&term, 1)) {
+    if (one->operation != test) return std::nullopt;
+    const std::size_t side = is_constant(one->operands[0]) ? 1 : 0;
+    if (!is_constant(one->operands[1 - side])) return std::nullopt;
+    for (const NodePtr& part : parts_of(one->operands[side])) parts.push_back(part);
+    for (const NodePtr& part : parts_of(one->operands[1 - side])) constants.push_back(part->value);
+  }
+  if (parts.size() == 1) return Search{parts[0], {std::move(constants)}};
+  // A row value computes all its parts, where an AND would let one guard the next.
+  const auto is_column = [](const NodePtr& part) { return part->operation == Operation::column; };
+  if (!std::ranges::all_of(parts, is_column)) return std::nullopt;
+  Node row{.operation = Operation::row, .operands = std::move(parts), .place = term->place};
+  return Search{std::make_shared<const Node>(std::move(row)), {std::move(constants)}};
+}
+
+/// Turns many `x = constant` under an OR into one IN, and `<>` under an AND into one NOT IN, so
+/// that a row costs a search and not a pass over them all. It stands where the first of them did,
+/// and so guards, and is guarded by, the same terms.
 void gather_sets(Node& chain) {
   constexpr std::size_t worthwhile = 16;
   if (chain.operands.size() < worthwhile) return;
   const bool is_or = chain.operation == Operation::disjunction;
-  std::map<std::uint32_t, std::pair<NodePtr, std::vector<Key>>> sets;
-  std::erase_if(chain.operands, [&](const NodePtr& term) {
-    if (term->operation != (is_or ? Operation::equal : Operation::not_equal)) return false;
-    const std::size_t side = term->operand(0).operation == Operation::column ? 0 : 1;
-    const NodePtr& column = term->operands[side];
-    const Node& constant = term->operand(1 - side);
-    if (column->operation != Operation::column || constant.operation != Operation::constant) {
-      return false;
+  std::vector<NodePtr> terms;
+  std::map<std::string, std::pair<std::size_t, Search>> searches;
+  for (NodePtr& term : chain.operands) {
+    if (auto search = search_in(term, is_or ? Operation::equal : Operation::not_equal)) {
+      const auto [found, is_first] =
+          searches.try_emplace(to_sql(*search->sought), terms.size(), *search);
+      if (Search& first = found->second.second;
+          !is_first && same_tree(*first.sought, *search->sought)) {
+        first.rows.push_back(std::move(search->rows[0]));
+        continue;
+      }
     }
-    auto& [sought, rows] = sets[column->slot];
-    sought = column;
-    rows.push_back({constant.value});
-    return true;
-  });
-  // In front, where they still guard the terms that could fail.
-  std::vector<NodePtr> tests;
-  for (auto& [position, set] : sets) {
-    const NodePtr in = in_set_node(set.first, std::move(set.second));
-    tests.push_back(is_or ? in : typed({.operation = Operation::negation, .operands = {in}}));
+    terms.push_back(std::move(term));
   }
-  chain.operands.insert(chain.operands.begin(), tests.begin(), tests.end());
+  for (auto& [text, found] : searches) {
+    auto& [position, search] = found;
+    if (search.rows.size() == 1) continue;
+    const NodePtr in = in_set_node(search.sought, std::move(search.rows));
+    terms[position] = is_or ? in : typed({.operation = Operation::negation, .operands = {in}});
+  }
+  chain.operands = std::move(terms);
 }
 
 }  // namespace
@@ -96,8 +124,8 @@ NodePtr Binder::bind_comparand(const NodePtr& node) {
   check_valid(*node);
   const Operation operation = node->operation;
   if (operation == Operation::constant) {
-    at(node->place, [&] { checked_type_of(node->value); });
-    return bound_constant(node->value, node->place);
+    const Type type = at(node->place, [&] { return checked_type_of(node->value); });
+    return node->type == type ? node : bound_constant(node->value, node->place);
   }
   if (operation == Operation::column || operation >= Operation::first_transient) {
     return resolve(node);
@@ -117,15 +145,31 @@ NodePtr Binder::resolve(const NodePtr& node) {
     fail_at(node->place, ErrorCode::invalid_argument, "{} is not allowed here",
             signature_of(node->operation).spelling);
   }
-  for (std::size_t position = 0; position < columns_.size(); ++position) {
-    if (same_name(columns_[position].name, node->name)) {
-      return bound_column(position, columns_[position], node->place);
-    }
+  if (const auto position = find_column(node->name)) {
+    return bound_column(*position, columns_[*position], node->place);
   }
   std::vector<std::string> known;
   for (const Column& column : columns_) known.push_back(column.name);
   fail_at(node->place, ErrorCode::not_found, "no column named {}{}", node->name,
           suggestion(node->name, known));
+}
+
+std::optional<std::size_t> Binder::find_column(std::string_view name) {
+  // Most statements name too few columns to repay a map of them all.
+  constexpr std::size_t few_searches = 32;
+  if (++searches_ <= few_searches) {
+    for (std::size_t position = 0; position < columns_.size(); ++position) {
+      if (same_name(columns_[position].name, name)) return position;
+    }
+    return std::nullopt;
+  }
+  if (positions_.empty()) {
+    for (std::size_t position = 0; position < columns_.size(); ++position) {
+      positions_.emplace(folded_name(columns_[position].name), position);
+    }
+  }
+  const auto found = positions_.find(folded_name(name));
+  return found != positions_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 NodePtr bound_constant(Value value, Place place) {

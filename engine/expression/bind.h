@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "engine/expression/node.h"
@@ -26,9 +29,13 @@ class Binder {
   virtual NodePtr resolve(const NodePtr& node);
   /// As `bind`, but allows a row value.
   NodePtr bind_comparand(const NodePtr& node);
+  std::optional<std::size_t> find_column(std::string_view name);
 
  private:
   std::span<const Column> columns_;
+  std::size_t searches_ = 0;
+  /// By folded name.
+  std::unordered_map<std::string, std::size_t> positions_;
 };
 
 NodePtr bound_constant(Value value, Place place = {});

@@ -1,9 +1,13 @@
 #include "engine/expression/like.h"
 
+#include <boost/dynamic_bitset.hpp>
+
 #include <cstring>
+#include <unordered_map>
 
 #include "engine/failure.h"
 #include "engine/value/text.h"
+#include "regiondb/limits.h"
 
 namespace regiondb::engine {
 namespace {
@@ -26,6 +30,8 @@ struct LikePattern::Segment {
   /// Its plain text, up to the first `_`.
   std::string start{};
   std::size_t characters = 0;
+  /// It has no `_`.
+  bool is_plain = true;
   bool is_last = true;
 };
 
@@ -47,7 +53,7 @@ std::string_view LikePattern::take_element(std::string_view& pattern) const {
 
 LikePattern::Segment LikePattern::take_segment(std::string_view& pattern) const {
   Segment segment{.pattern = pattern};
-  for (bool plain = true; !pattern.empty(); ++segment.characters) {
+  for (; !pattern.empty(); ++segment.characters) {
     const char first = pattern.front();
     const std::string_view element = take_element(pattern);
     if (element.empty() && first == '%') {
@@ -55,8 +61,8 @@ LikePattern::Segment LikePattern::take_segment(std::string_view& pattern) const 
       segment.is_last = false;
       break;
     }
-    plain = plain && !element.empty();
-    if (plain) segment.start += element;
+    segment.is_plain = segment.is_plain && !element.empty();
+    if (segment.is_plain) segment.start += element;
   }
   return segment;
 }
@@ -73,7 +79,38 @@ bool LikePattern::take_match(std::string_view segment, std::string_view& text) c
   return true;
 }
 
+/// Shift-And: bit i tells whether the segment's first i + 1 characters end here in the text.
+bool LikePattern::take_first_long_match(const Segment& segment, std::string_view& text) const {
+  using Bits = boost::dynamic_bitset<>;
+  if (segment.characters > limits::like_characters) {
+    fail(ErrorCode::limit_exceeded,
+         "a LIKE pattern has a _ among more than {} characters between two %",
+         limits::like_characters);
+  }
+  if (text.size() < segment.characters) return false;
+  std::unordered_map<std::string_view, Bits> places;
+  std::string_view pattern = segment.pattern;
+  for (std::size_t i = 0; i < segment.characters; ++i) {
+    places.try_emplace(take_element(pattern), segment.characters).first->second.set(i);
+  }
+  const Bits wildcards = places.at({});
+  for (auto& [character, bits] : places) bits |= wildcards;
+
+  Bits matched(segment.characters);
+  while (!text.empty()) {
+    const auto found = places.find(take_character(text));
+    (matched <<= 1).set(0) &= found != places.end() ? found->second : wildcards;
+    if (matched.test(segment.characters - 1)) return true;
+  }
+  return false;
+}
+
 bool LikePattern::take_first_match(const Segment& segment, std::string_view& text) const {
+  // Trying each place in turn takes the text's length times the segment's.
+  constexpr std::size_t few_characters = 32;
+  if (!segment.is_plain && segment.characters > few_characters) {
+    return take_first_long_match(segment, text);
+  }
   while (text.size() >= segment.characters) {
     if (!segment.start.empty()) {
       // Unlike string_view::find, memmem takes linear time.

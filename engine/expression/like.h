@@ -23,6 +23,7 @@ class LikePattern {
   [[nodiscard]] Segment take_segment(std::string_view& pattern) const;
   [[nodiscard]] bool take_match(std::string_view segment, std::string_view& text) const;
   [[nodiscard]] bool take_first_match(const Segment& segment, std::string_view& text) const;
+  [[nodiscard]] bool take_first_long_match(const Segment& segment, std::string_view& text) const;
 
   std::string_view pattern_;
   std::string_view escape_;

@@ -198,6 +198,7 @@ std::vector<NodePtr> parts_of(const NodePtr& node) {
 }
 
 bool same_tree(const Node& a, const Node& b) {
+  if (&a == &b) return true;
   if (a.operation != b.operation || a.slot != b.slot || a.distinct != b.distinct) return false;
   if (a.operation == Operation::constant) return a.value == b.value;
   if (a.operation == Operation::cast && a.type != b.type) return false;

@@ -28,6 +28,12 @@ void convert_operand(NodePtr& operand, Type type) {
       {.operation = Operation::cast, .operands = {operand}, .place = operand->place, .type = type});
 }
 
+void set_parts(NodePtr& row, std::vector<NodePtr> parts) {
+  if (parts == row->operands) return;
+  row = std::make_shared<const Node>(
+      Node{.operation = Operation::row, .operands = std::move(parts), .place = row->place});
+}
+
 void check_comparable(NodePtr& left, NodePtr& right) {
   const bool left_is_row = left->operation == Operation::row;
   if (left_is_row != (right->operation == Operation::row) ||
@@ -36,17 +42,13 @@ void check_comparable(NodePtr& left, NodePtr& right) {
             parts_of(left).size(), parts_of(right).size());
   }
   if (left_is_row) {
-    for (std::size_t i = 0; i < left->operands.size(); ++i) {
-      NodePtr left_part = left->operands[i];
-      NodePtr right_part = right->operands[i];
-      check_comparable(left_part, right_part);
-      for (auto [row, part] : {std::pair(&left, &left_part), std::pair(&right, &right_part)}) {
-        if ((*row)->operands[i] == *part) continue;
-        Node changed = **row;
-        changed.operands[i] = *part;
-        *row = std::make_shared<const Node>(std::move(changed));
-      }
+    std::vector<NodePtr> left_parts = left->operands;
+    std::vector<NodePtr> right_parts = right->operands;
+    for (std::size_t i = 0; i < left_parts.size(); ++i) {
+      check_comparable(left_parts[i], right_parts[i]);
     }
+    set_parts(left, std::move(left_parts));
+    set_parts(right, std::move(right_parts));
     return;
   }
   if (is_time(left->type) && is_given_text(*right)) convert_operand(right, Type::timestamp());
@@ -55,6 +57,20 @@ void check_comparable(NodePtr& left, NodePtr& right) {
     fail_at(right->place, ErrorCode::type_mismatch, "cannot compare {} with {}",
             left->type.to_sql(), right->type.to_sql());
   }
+}
+
+void check_all_comparable(NodePtr& left, std::span<NodePtr* const> rights) {
+  // Converting the left side calls for a second look.
+  for (NodePtr checked; checked != left;) {
+    checked = left;
+    for (NodePtr* right : rights) check_comparable(left, *right);
+  }
+}
+
+std::vector<NodePtr*> operands_from(Node& node, std::size_t first) {
+  std::vector<NodePtr*> operands;
+  for (NodePtr& operand : std::span(node.operands).subspan(first)) operands.push_back(&operand);
+  return operands;
 }
 
 /// Converts the alternatives of a CASE or COALESCE to one type, and returns it.
@@ -82,15 +98,14 @@ Type unify(const std::vector<NodePtr*>& alternatives, std::string_view user) {
 Type type_of_case(Node& node) {
   std::vector<NodePtr>& operands = node.operands;
   const bool simple = node.operation == Operation::simple_case;
+  std::vector<NodePtr*> tests;
   std::vector<NodePtr*> alternatives;
   for (std::size_t when = simple ? 1 : 0; when + 1 < operands.size(); when += 2) {
-    if (simple) {
-      check_comparable(operands[0], operands[when]);
-    } else {
-      require_kind(*operands[when], {Type::Kind::boolean}, "WHEN", "a BOOLEAN");
-    }
+    tests.push_back(&operands[when]);
+    if (!simple) require_kind(*operands[when], {Type::Kind::boolean}, "WHEN", "a BOOLEAN");
     alternatives.push_back(&operands[when + 1]);
   }
+  if (simple) check_all_comparable(operands[0], tests);
   alternatives.push_back(&operands.back());
   return unify(alternatives, "CASE");
 }
@@ -157,12 +172,8 @@ Type type_of_node(Node& node) {
     case searched_case:
     case simple_case:
       return type_of_case(node);
-    case coalesce: {
-      std::vector<NodePtr*> alternatives;
-      alternatives.reserve(operands.size());
-      for (NodePtr& operand : operands) alternatives.push_back(&operand);
-      return unify(alternatives, name);
-    }
+    case coalesce:
+      return unify(operands_from(node, 0), name);
     case cast:
       check_type(node.type);
       return node.type;
@@ -179,11 +190,8 @@ Type type_of_node(Node& node) {
     case hash:
       return Type::bigint();
     default:
-      // The comparisons, BETWEEN and IN. Converting the left side calls for a second look.
-      for (NodePtr checked; checked != operands[0];) {
-        checked = operands[0];
-        for (NodePtr& right : std::span(operands).subspan(1)) check_comparable(operands[0], right);
-      }
+      // The comparisons, BETWEEN and IN.
+      check_all_comparable(operands[0], operands_from(node, 1));
       return Type::boolean();
   }
 }

@@ -29,6 +29,12 @@ std::weak_ordering order_past_nulls(const Key& row, std::span<const Value* const
   return std::weak_ordering::equivalent;
 }
 
+bool is_below(const Value& a, const Value& b) { return compare(a, b) < 0; }
+
+auto part_at(std::size_t part) {
+  return [part](const Key* row) -> const Value& { return (*row)[part]; };
+}
+
 }  // namespace
 
 ValueSet::ValueSet(std::vector<Key> rows, std::span<const Type> sought) : rows_(std::move(rows)) {
@@ -49,11 +55,44 @@ ValueSet::ValueSet(std::vector<Key> rows, std::span<const Type> sought) : rows_(
   }
 }
 
+void ValueSet::order_by_parts() const {
+  by_part_.resize(rows_[0].size());
+  for (std::size_t part = 0; part < by_part_.size(); ++part) {
+    std::vector<const Key*>& order = by_part_[part];
+    for (const Key& row : rows_) order.push_back(&row);
+    std::size_t start = 0;
+    for (const std::size_t end : group_ends_) {
+      std::ranges::sort(std::span(order).subspan(start, end - start), is_below, part_at(part));
+      start = end;
+    }
+  }
+}
+
+bool ValueSet::could_contain(std::span<const Value* const> sought) const {
+  if (rows_.empty() || std::ranges::all_of(sought, &Value::is_null)) return !rows_.empty();
+  std::call_once(ordered_by_parts_, [this] { order_by_parts(); });
+  const auto could_match = [&](const Key* row) { return order_past_nulls(*row, sought) == 0; };
+  std::size_t start = 0;
+  for (const std::size_t end : group_ends_) {
+    auto fewest = std::span(by_part_[0]).subspan(start, end - start);
+    for (std::size_t part = 0; part < sought.size(); ++part) {
+      if (sought[part]->is_null() || rows_[start][part].is_null()) continue;
+      const auto group = std::span(by_part_[part]).subspan(start, end - start);
+      const std::span equal(
+          std::ranges::lower_bound(group, *sought[part], is_below, part_at(part)),
+          std::ranges::upper_bound(group, *sought[part], is_below, part_at(part)));
+      if (equal.size() < fewest.size()) fewest = equal;
+    }
+    if (std::ranges::any_of(fewest, could_match)) return true;
+    start = end;
+  }
+  return false;
+}
+
 std::optional<bool> ValueSet::contains(std::span<const Value* const> sought) const {
-  const auto could_match = [&](const Key& row) { return order_past_nulls(row, sought) == 0; };
   std::optional<bool> otherwise = false;
   if (std::ranges::any_of(sought, &Value::is_null)) {
-    if (std::ranges::any_of(rows_, could_match)) otherwise.reset();
+    if (could_contain(sought)) otherwise.reset();
     return otherwise;
   }
   std::size_t start = 0;
@@ -61,7 +100,7 @@ std::optional<bool> ValueSet::contains(std::span<const Value* const> sought) con
     const auto group = rows().subspan(start, end - start);
     const auto found = std::ranges::partition_point(
         group, [&](const Key& row) { return order_past_nulls(row, sought) < 0; });
-    if (found != group.end() && could_match(*found)) {
+    if (found != group.end() && order_past_nulls(*found, sought) == 0) {
       if (std::ranges::none_of(*found, &Value::is_null)) return true;
       otherwise.reset();
     }

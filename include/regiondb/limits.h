@@ -16,9 +16,12 @@ inline constexpr std::size_t statement_bytes = std::size_t{64} << 20;
 inline constexpr std::size_t nesting = 250;
 /// The values, names and operators of one expression, or of all those in one statement.
 inline constexpr std::size_t terms = 2'000'000;
+/// The characters between two `%` of a LIKE pattern, if a `_` is among them.
+inline constexpr std::size_t like_characters = 10'000;
 inline constexpr std::size_t name_bytes = 1024;
-/// For each table.
+/// Of a table. Also of a query, and its aggregates, and its keys in GROUP BY or ORDER BY.
 inline constexpr std::size_t columns = 2000;
+/// For each table.
 inline constexpr std::size_t indexes = 64;
 inline constexpr std::size_t regions = 4096;
 inline constexpr std::size_t salt_buckets = 256;

@@ -147,7 +147,10 @@ class Access::Chooser {
   [[nodiscard]] std::optional<Leg> narrowest_leg(const NodePtr& condition) const {
     const Relation& relation = *access_.relation_;
     Request request{.terms = conjuncts_of(condition)};
-    if (relation.tenant) request.terms.insert(request.terms.begin(), tenant_term(relation));
+    if (const Nodes& prefix = access_.routes_[0].prefix;
+        relation.spec().multi_tenant && !prefix.empty()) {
+      request.terms.insert(request.terms.begin(), relation.tenant_is(prefix[0]));
+    }
     std::optional<Leg> best;
     for (const Layout& layout : access_.layouts_) {
       auto leg = Route(relation, layout, request).leg(context_.inputs());

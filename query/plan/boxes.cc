@@ -138,11 +138,11 @@ Boxes all_of(std::vector<Boxes> requirements) {
   return std::move(requirements[0]);
 }
 
-std::vector<Range> ranges_of(Boxes boxes, std::size_t key_parts) {
-  if (boxes.size() > max_ranges) coarsen(boxes);
+std::vector<Range> ranges_of(Boxes boxes, std::size_t key_parts, std::size_t most) {
+  if (boxes.size() > most) coarsen(boxes);
   std::vector<Range> ranges;
   for (Box& box : boxes) {
-    auto more = ranges_of_box(box, key_parts, max_ranges / boxes.size());
+    auto more = ranges_of_box(box, key_parts, most / boxes.size());
     if (more[0].prefix.empty() && !more[0].min && !more[0].max) return more;
     move_onto(ranges, more);
   }

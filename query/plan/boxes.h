@@ -24,7 +24,7 @@ Boxes all_of(std::vector<Boxes> requirements);
 
 inline constexpr std::size_t max_ranges = 100'000;
 
-/// At most `max_ranges` that hold the boxes, on a key made of their first `key_parts` parts.
-std::vector<Range> ranges_of(Boxes boxes, std::size_t key_parts);
+/// At most `most` that hold the boxes, on a key made of their first `key_parts` parts.
+std::vector<Range> ranges_of(Boxes boxes, std::size_t key_parts, std::size_t most = max_ranges);
 
 }  // namespace regiondb::query

@@ -37,6 +37,11 @@ NodePtr Relation::column(std::size_t position) const {
   return engine::bound_column(position, spec().columns[position]);
 }
 
+NodePtr Relation::tenant_is(NodePtr value) const {
+  return engine::typed(
+      {.operation = Operation::equal, .operands = {column(key[0]), std::move(value)}});
+}
+
 bool Relation::never_null(const Node& node) const {
   return node.operation == Operation::column &&
          (in_key(node.slot) || !spec().columns[node.slot].nullable);

@@ -26,6 +26,8 @@ struct Relation {
   }
   [[nodiscard]] bool in_key(std::size_t position) const;
   [[nodiscard]] NodePtr column(std::size_t position) const;
+  /// The condition that the tenant column equals the bound node.
+  [[nodiscard]] NodePtr tenant_is(NodePtr value) const;
   /// Whether the bound node is a column that is never NULL.
   [[nodiscard]] bool never_null(const Node& node) const;
   /// Fails, suggesting another, if there is none.

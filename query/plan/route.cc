@@ -1,6 +1,7 @@
 #include "query/plan/route.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/expression/bind.h"
 #include "engine/value/words.h"
@@ -49,6 +50,8 @@ Layout layout_of(const Relation& relation, const IndexSpec* index) {
   if (!layout.is_search()) add_key_parts(tenant_parts, relation.key.size());
   layout.unique_parts = index != nullptr && index->unique ? declared_parts : layout.parts.size();
   if (layout.is_search()) layout.unique_parts = SIZE_MAX;
+  layout.salt_buckets = index != nullptr ? index->salt_buckets : table.salt_buckets;
+  layout.hashed_parts = index != nullptr ? declared_parts : layout.parts.size();
   sort_positions(layout.columns);
   return layout;
 }
@@ -64,6 +67,22 @@ NodePtr value_required(const Node& term, const Node& subject) {
     if (same_tree(term.operand(side), subject) && is_fixed(*other) && !ambiguous) return other;
   }
   return nullptr;
+}
+
+/// Whether `term` is true just for one interval of `subject`. Key ranges never reach outside such
+/// an interval of the part after their prefix, however coarse they are, so no row need be checked.
+bool is_bound(const Node& term, const Node& subject) {
+  const Node& test = term.operation == Operation::negation ? term.operand(0) : term;
+  if (test.operation == Operation::is_null) return same_tree(test.operand(0), subject);
+  const auto is_given = [](const NodePtr& x) {
+    return x->operation == Operation::constant || x->operation == Operation::parameter;
+  };
+  const bool orders =
+      term.operation >= Operation::less && term.operation <= Operation::greater_or_equal;
+  if (!orders && term.operation != Operation::between) return false;
+  const std::size_t side = orders && is_given(term.operands[0]) ? 1 : 0;
+  return same_tree(term.operand(side), subject) &&
+         std::ranges::count_if(term.operands, is_given) + 1 == std::ssize(term.operands);
 }
 
 bool has_one_value(const Node& subject, const Nodes& terms) {
@@ -145,12 +164,6 @@ std::vector<Layout> layouts_of(const Relation& relation) {
   return layouts;
 }
 
-NodePtr tenant_term(const Relation& relation) {
-  return engine::typed(
-      {.operation = Operation::equal,
-       .operands = {relation.column(relation.key[0]), engine::bound_constant(*relation.tenant)}});
-}
-
 ReadOptions read_options(const Relation& relation, const Request& request, const NodePtr& filter) {
   ReadOptions read{.fill_cache = request.fill_cache};
   const std::vector<std::size_t> positions = columns_needed(request, filter);
@@ -184,7 +197,8 @@ Route::Route(const Relation& relation, const Layout& layout, const Request& requ
   if (prefix.size() < layout.parts.size() && !left.empty() && !layout.is_search()) {
     const auto limited = engine::columns_read(*conjunction_of(left));
     const auto next = engine::columns_read(*layout.parts[prefix.size()]);
-    may_narrow_ = std::ranges::includes(limited, next);
+    may_narrow_ = std::ranges::includes(limited, next) ||
+                  std::ranges::any_of(left, [](const NodePtr& x) { return is_fixed(*x); });
   }
   if (layout.is_search()) {
     const NodePtr term = take_term([&](const NodePtr& x) {
@@ -200,6 +214,10 @@ Route::Route(const Relation& relation, const Layout& layout, const Request& requ
     };
     needs_proof_ =
         own_terms.size() > limits::key_parts || !std::ranges::all_of(own_terms, take_same);
+  }
+  if (may_narrow_) {
+    std::erase_if(left,
+                  [&](const NodePtr& x) { return is_bound(*x, *layout.parts[prefix.size()]); });
   }
   filter = conjunction_of(std::move(left));
   covers = layout.index != nullptr &&
@@ -246,7 +264,14 @@ std::vector<Range> Route::ranges(Key key, const engine::Inputs& inputs) const {
       if (auto image = image_of(*parts[part], *parts[source], box[source])) box[part] = *image;
     }
   }
-  return ranges_of(std::move(boxes), layout->parts.size());
+  if (layout->salt_buckets == 0) return ranges_of(std::move(boxes), layout->parts.size());
+  // A range is sought in every bucket, unless it names all the parts that are hashed.
+  constexpr std::size_t max_seeks = 4 * max_ranges;
+  std::vector<Range> fine = ranges_of(boxes, layout->parts.size());
+  const std::size_t most = max_seeks / layout->salt_buckets;
+  const auto is_spread = [&](const Range& x) { return x.prefix.size() < layout->hashed_parts; };
+  if (std::cmp_less_equal(std::ranges::count_if(fine, is_spread), most)) return fine;
+  return ranges_of(std::move(boxes), layout->parts.size(), most);
 }
 
 std::optional<Leg> Route::leg(const engine::Inputs& inputs) const {

@@ -20,6 +20,9 @@ struct Layout {
   std::vector<Direction> directions{};
   /// How many of them tell one row from all others, if none is NULL.
   std::size_t unique_parts = 0;
+  std::size_t salt_buckets = 0;
+  /// How many of the parts decide a row's bucket.
+  std::size_t hashed_parts = 0;
   NodePtr where{};
   /// The columns that it can give without reading a row, ascending.
   std::vector<std::size_t> columns{};
@@ -31,8 +34,6 @@ struct Layout {
 
 /// The primary key's, and then those of the indexes that can be read, oldest first.
 std::vector<Layout> layouts_of(const Relation& relation);
-/// The condition that a row belongs to the relation's tenant.
-NodePtr tenant_term(const Relation& relation);
 
 /// What a statement asks of a table.
 struct Request {

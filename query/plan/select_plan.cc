@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/expression/sql_text.h"
-#include "engine/names.h"
 #include "regiondb/limits.h"
 
 namespace regiondb::query {
@@ -128,14 +127,10 @@ class SelectPlanner {
                         "{} {} is not among the query's columns, 1 to {}", clause, position,
                         items_.size());
       }
-      return items_[position - 1].expression;
+      return binder_.repeat(items_[position - 1], key->place);
     }
-    if (alias_first && key->operation == Operation::column && key->value.is_null()) {
-      for (const SelectItem& item : items_) {
-        if (item.aliased && engine::same_name(item.name.text, key->name)) return item.expression;
-      }
-    }
-    return binder_.bind(key);
+    const SelectItem* item = alias_first ? binder_.aliased_by(*key) : nullptr;
+    return item != nullptr ? binder_.repeat(*item, key->place) : binder_.bind(key);
   }
 
   void group_rows() {

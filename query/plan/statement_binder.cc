@@ -1,6 +1,7 @@
 #include "query/plan/statement_binder.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/expression/typing.h"
 #include "engine/names.h"
@@ -8,15 +9,17 @@
 #include "engine/value/convert.h"
 #include "query/execute/accumulator.h"
 #include "query/execute/select.h"
+#include "regiondb/limits.h"
 
 namespace regiondb::query {
 namespace {
 
 /// Each row of a subquery, until there are `most`.
-std::vector<Key> rows_of_subquery(SelectPlan& plan, Context& context, std::size_t most) {
+std::vector<Key> rows_of_subquery(SelectPlan& plan, Planning& planning, std::size_t most) {
   constexpr std::uint64_t least_budget_bytes = std::uint64_t{256} << 20;
+  Context& context = planning.context;
   const std::uint64_t budget = std::max(context.store().options().sort_bytes, least_budget_bytes);
-  std::uint64_t bytes = 0;
+  std::uint64_t& bytes = planning.subquery_bytes;
   std::vector<Key> rows;
   const auto source = open_select(plan, context);
   while (rows.size() < most) {
@@ -26,10 +29,16 @@ std::vector<Key> rows_of_subquery(SelectPlan& plan, Context& context, std::size_
     for (const Value& value : row->values()) bytes += sizeof(Value) + content_bytes(value);
     if (bytes > budget) {
       engine::fail(ErrorCode::limit_exceeded,
-                   "a subquery's result has more than {} bytes; raise sort_bytes", budget);
+                   "a statement's subqueries give more than {} bytes; raise sort_bytes", budget);
     }
   }
   return rows;
+}
+
+std::size_t terms_in(const Node& node) {
+  std::size_t terms = 1;
+  for (const NodePtr& operand : node.operands) terms += terms_in(*operand);
+  return terms;
 }
 
 }  // namespace
@@ -44,8 +53,9 @@ StatementBinder::StatementBinder(Planning& planning, const Relation* relation,
 Nodes StatementBinder::bind_where(const NodePtr& where) {
   Nodes terms;
   if (where) terms = conjuncts_of(bind_condition(where, "WHERE"));
-  if (relation_ != nullptr && relation_->tenant)
-    terms.insert(terms.begin(), tenant_term(*relation_));
+  if (relation_ != nullptr && relation_->tenant) {
+    terms.insert(terms.begin(), relation_->tenant_is(engine::bound_constant(*relation_->tenant)));
+  }
   return terms;
 }
 
@@ -82,6 +92,24 @@ bool StatementBinder::is_table(std::string_view name) const {
          engine::same_name(name, table.substr(table.find('.') + 1));
 }
 
+const SelectItem* StatementBinder::aliased_by(const Node& node) const {
+  if (node.operation != Operation::column || !node.value.is_null()) return nullptr;
+  const auto found = std::ranges::find_if(aliases, [&](const SelectItem& item) {
+    return item.aliased && engine::same_name(item.name.text, node.name);
+  });
+  return found != aliases.end() ? &*found : nullptr;
+}
+
+NodePtr StatementBinder::repeat(const SelectItem& item, Place place) {
+  planning_.repeated_terms += terms_in(*item.expression);
+  if (planning_.repeated_terms > limits::terms) {
+    engine::fail_at(place, ErrorCode::limit_exceeded,
+                    "a statement's aliases and positions stand for more than {} terms",
+                    limits::terms);
+  }
+  return item.expression;
+}
+
 NodePtr StatementBinder::resolve(const NodePtr& node) {
   switch (node->operation) {
     case Operation::column:
@@ -100,13 +128,10 @@ NodePtr StatementBinder::resolve(const NodePtr& node) {
 }
 
 NodePtr StatementBinder::resolve_column(const NodePtr& node) {
-  auto visible = engine::guarded([&] { return Binder::resolve(node); });
-  if (!visible.ok() && node->value.is_null()) {
-    for (const SelectItem& item : aliases) {
-      if (item.aliased && engine::same_name(item.name.text, node->name)) return item.expression;
-    }
+  if (!aliases.empty() && !find_column(node->name)) {
+    if (const SelectItem* item = aliased_by(*node)) return repeat(*item, node->place);
   }
-  const std::size_t position = visible.value()->slot;
+  const std::size_t position = Binder::resolve(node)->slot;
   const std::size_t in_table = relation_->position_of_visible(position);
   const Column& column = relation_->spec().columns[in_table];
   if (!node->value.is_null()) {
@@ -134,8 +159,11 @@ NodePtr StatementBinder::resolve_parameter(const Node& node) {
 
 NodePtr StatementBinder::resolve_aggregate(const Node& node) {
   Node aggregate = node;
-  StatementBinder inside(planning_, relation_, alias_);
-  for (NodePtr& operand : aggregate.operands) operand = inside.bind(operand);
+  aggregates_allowed = false;
+  const auto outer_aliases = std::exchange(aliases, {});
+  for (NodePtr& operand : aggregate.operands) operand = bind(operand);
+  aliases = outer_aliases;
+  aggregates_allowed = true;
   aggregate.type = aggregate_type(aggregate);
   return std::make_shared<const Node>(std::move(aggregate));
 }
@@ -164,17 +192,16 @@ NodePtr StatementBinder::resolve_match(const Node& node) {
 NodePtr StatementBinder::resolve_subquery(const Node& node) {
   const auto plan = plan_select(planning_.statement.subqueries[node.slot], planning_);
   planning_.subqueries.push_back(plan);
-  Context& context = planning_.context;
   if (node.operation == Operation::exists) {
-    return engine::bound_constant(!rows_of_subquery(*plan, context, 1).empty(), node.place);
+    return engine::bound_constant(!rows_of_subquery(*plan, planning_, 1).empty(), node.place);
   }
   std::vector<Type> types;
   for (const Column& column : *plan->columns) types.push_back(column.type);
   if (node.operation == Operation::in_subquery) {
     const NodePtr sought = bind_comparand(node.operands[0]);
-    return engine::bound_in_set(sought, rows_of_subquery(*plan, context, SIZE_MAX), types);
+    return engine::bound_in_set(sought, rows_of_subquery(*plan, planning_, SIZE_MAX), types);
   }
-  const std::vector<Key> rows = rows_of_subquery(*plan, context, 2);
+  const std::vector<Key> rows = rows_of_subquery(*plan, planning_, 2);
   if (types.size() > 1 || rows.size() > 1) {
     engine::fail(ErrorCode::invalid_argument, "a subquery used as a value has more than one {}",
                  types.size() > 1 ? "column" : "row");

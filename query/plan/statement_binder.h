@@ -25,6 +25,10 @@ struct Planning {
   std::vector<std::shared_ptr<const Relation>> relations{};
   /// These ran during planning and the plan holds their results, so it is good for one run only.
   std::vector<std::shared_ptr<SelectPlan>> subqueries{};
+  /// The size of those results.
+  std::uint64_t subquery_bytes = 0;
+  /// What all uses of aliases and positions stand for.
+  std::size_t repeated_terms = 0;
 
   std::shared_ptr<const Relation> open(const Name& table) {
     return relations.emplace_back(std::make_shared<const Relation>(table, context));
@@ -45,6 +49,10 @@ class StatementBinder : public engine::Binder {
   void check_assignable(const Node& value, std::size_t position) const;
   /// Whether the table goes by that name here.
   [[nodiscard]] bool is_table(std::string_view name) const;
+  /// The item whose alias the node could be, if there is one.
+  [[nodiscard]] const SelectItem* aliased_by(const Node& node) const;
+  /// The item's expression, for one more use.
+  NodePtr repeat(const SelectItem& item, Place place);
 
   bool aggregates_allowed = false;
   /// Bound items, whose aliases stand for them where no column has the name.

@@ -60,9 +60,9 @@ class Definer {
   void operator()(const CreateTable& create) {
     TableSpec spec{.name = create.table.text};
     for (const ColumnDefinition& column : create.columns) spec.columns.push_back(column_of(column));
+    engine::Binder binder(spec.columns);
     for (const SortKey& part : create.key) {
-      spec.key.emplace_back(engine::Binder(spec.columns).bind(part.expression)->name,
-                            part.direction);
+      spec.key.emplace_back(binder.bind(part.expression)->name, part.direction);
     }
     for (const Option& option : create.options) set_option(option, spec);
     std::vector<Key> points;
@@ -94,47 +94,48 @@ class Definer {
     const auto made = relation->table.create_index(spec, {create.async, context_.job()});
     if (made.ok() || (create.if_not_exists && made.error().code == ErrorCode::already_exists))
       return;
-    check(create.index, made);
+    check(create.index.place, made);
   }
 
   void operator()(const DropTable& drop) {
-    const auto dropped = engine::guarded(
-        [&] { check(drop.table, store_.drop_table(table_named(drop.table, store_).name())); });
-    if (!is_excused(dropped, drop.if_exists)) dropped.value();
+    unless_missing(drop.if_exists, drop.table.place,
+                   [&] { store_.drop_table(table_named(drop.table, store_).name()).value(); });
   }
 
   void operator()(const DropIndex& drop) {
-    const auto dropped = engine::guarded([&] {
+    unless_missing(drop.if_exists, drop.index.place, [&] {
       const auto relation = open(drop.table.text.empty() ? owner_of(drop.index) : drop.table);
-      check(drop.index, relation->table.drop_index(relation->index(drop.index).spec.name));
+      relation->table.drop_index(relation->index(drop.index).spec.name).value();
     });
-    if (!is_excused(dropped, drop.if_exists)) dropped.value();
   }
 
   void operator()(const AlterIndex& alter) {
-    const auto relation = open(alter.table);
-    const std::string& name = relation->index(alter.index).spec.name;
-    check(alter.index, alter.state == IndexState::building
-                           ? relation->table.rebuild_index(name, {alter.async, context_.job()})
-                           : relation->table.set_index_state(name, alter.state));
+    unless_missing(alter.if_exists, alter.index.place, [&] {
+      const auto relation = open(alter.table);
+      const std::string& name = relation->index(alter.index).spec.name;
+      if (alter.state == IndexState::building) {
+        relation->table.rebuild_index(name, {alter.async, context_.job()}).value();
+      } else {
+        relation->table.set_index_state(name, alter.state).value();
+      }
+    });
   }
 
   void operator()(const AddColumn& add) {
     const auto added = table_named(add.table, store_).add_column(column_of(add.column));
     if (added.ok() || (add.if_not_exists && added.error().code == ErrorCode::already_exists))
       return;
-    check({.place = add.column.place}, added);
+    check(add.column.place, added);
   }
 
   void operator()(const DropColumn& drop) {
     const auto relation = open(drop.table);
-    const auto dropped = engine::guarded([&] {
+    unless_missing(drop.if_exists, drop.column->place, [&] {
       const std::string column = IndexBinder(planning_, *relation).bind(drop.column)->name;
       for (const std::string& index : relation->table.drop_column(column).value()) {
         notices.push_back(fmt::format("dropped index {}, which used column {}", index, column));
       }
     });
-    if (!is_excused(dropped, drop.if_exists)) check({.place = drop.column->place}, dropped);
   }
 
   void operator()(const SetOptions& set) {
@@ -150,17 +151,17 @@ class Definer {
     }
     // First, because a follower refuses it.
     if (spec.change_feed != old.change_feed) {
-      check(set.table, relation->table.set_change_feed(spec.change_feed));
+      check(set.table.place, relation->table.set_change_feed(spec.change_feed));
     }
     if (spec.max_region_bytes != old.max_region_bytes) {
-      check(set.table, relation->table.set_max_region_bytes(spec.max_region_bytes));
+      check(set.table.place, relation->table.set_max_region_bytes(spec.max_region_bytes));
     }
   }
 
   void operator()(const Reshape& reshape) {
     const Table table = table_named(reshape.table, store_);
     const NodePtr& first = reshape.arguments[0];
-    const Name at{.place = first->place};
+    const Place at = first->place;
     if (reshape.kind == Reshape::Kind::split_into) {
       return check(at, table.split_into(count_in(first, "SPLIT INTO"), context_.job()));
     }
@@ -173,12 +174,15 @@ class Definer {
   std::vector<std::string> notices;
 
  private:
-  static void check(const Name& at, const Result<void>& result) {
-    engine::at(at.place, [&] { result.value(); });
+  static void check(Place place, const Result<void>& result) {
+    engine::at(place, [&] { result.value(); });
   }
 
-  static bool is_excused(const Result<void>& result, bool if_exists) {
-    return if_exists && !result.ok() && result.error().code == ErrorCode::not_found;
+  /// With IF EXISTS, that something is not found is no error.
+  template <typename Work>
+  static void unless_missing(bool if_exists, Place place, const Work& work) {
+    const Result<void> done = engine::guarded(work);
+    if (done.ok() || !if_exists || done.error().code != ErrorCode::not_found) check(place, done);
   }
 
   /// Holds no snapshot, which would keep old data on disk for as long as a build takes.

@@ -107,10 +107,11 @@ class InsertPlan : public Plan {
         steps.upsert(table, std::move(fields));
         ++changed;
       } else {
-        Key key = plan.take_key(fields);
+        Key key = plan.key_in(fields);
+        if (plan.relation_->tenant) fields.pop_back();
         steps.modify(table, std::move(key),
-                     [this, others = std::move(fields)](Row& row, bool exists) {
-                       return edit(row, exists, others);
+                     [this, given = std::move(fields)](Row& row, bool exists) {
+                       return edit(row, exists, given);
                      });
       }
     }
@@ -121,21 +122,22 @@ class InsertPlan : public Plan {
       if (exists) {
         plan.assignments_.apply(row, context);
       } else {
-        for (const Field& field : fields) row[field.column] = field.value;
+        for (std::size_t i = 0; i < fields.size(); ++i) {
+          const std::size_t position = plan.targets_[i];
+          if (!plan.relation_->in_key(position)) row.values()[position] = fields[i].value;
+        }
       }
       ++changed;
       return Edit::write;
     }
   };
 
-  /// Moves the key's values out of `fields`.
-  Key take_key(Fields& fields) const {
+  [[nodiscard]] Key key_in(const Fields& fields) const {
     Key key;
     for (const std::size_t position : relation_->key) {
       const Column& column = relation_->spec().columns[position];
       const auto field = std::ranges::find(fields, column.name, &Field::column);
-      key.push_back(field != fields.end() ? std::move(field->value) : column.default_value);
-      if (field != fields.end()) fields.erase(field);
+      key.push_back(field != fields.end() ? field->value : column.default_value);
       if (key.back().is_null()) {
         engine::fail(ErrorCode::constraint, "key column {} of table {} needs a value", column.name,
                      relation_->spec().name);

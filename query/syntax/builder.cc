@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "engine/expression/bind.h"
 #include "engine/names.h"
 #include "engine/value/arithmetic.h"
 #include "engine/value/convert.h"
@@ -158,7 +159,7 @@ NodePtr call_on_star(const Name& function) {
 }
 
 NodePtr constant_at(const Span& span, Value value) {
-  return engine::make_node({.place = span.place, .value = std::move(value)});
+  return engine::bound_constant(std::move(value), span.place);
 }
 
 NodePtr column_at(Name name, std::string qualifier, Place place) {
@@ -191,6 +192,13 @@ Name name_at(const Span& span) {
                     limits::name_bytes);
   }
   return name;
+}
+
+SelectItem item_at(const Span& span, NodePtr expression, std::string alias) {
+  const bool aliased = !alias.empty();
+  // Nested subqueries would otherwise each keep a copy of all the text inside them.
+  if (!aliased) alias = engine::characters(span.text, 0, limits::name_bytes);
+  return {std::move(expression), {std::move(alias), span.place}, aliased};
 }
 
 Value number_literal(const Span& span) {

@@ -60,10 +60,10 @@ void Grammar::error(const Span& span, const std::string& message) {
 %token OR ORDER PRIMARY SELECT SET TABLE THEN TRUE UNION UPDATE VALUES WHEN WHERE
 
 // These are names too.
-%token ADD ALTER ANALYZE ASC ASYNC AT BY CROSS DATE DEFAULT DESC DISABLE DUPLICATE END ESCAPE
-%token EXPLAIN FETCH FIRST FULL IGNORE INCLUDE INDEX INDEXES INNER KEY LAST LEFT LOCAL MERGE NEXT
-%token NULLS OFFSET ONLY PRECISION REBUILD REGIONS RIGHT ROW ROWS SEARCH SHOW SPLIT STATS TABLES
-%token TIMESTAMP UNIQUE UNUSABLE UPSERT USABLE
+%token ADD ALTER ANALYZE ASC ASYNC AT BY CASCADE CROSS DATE DEFAULT DESC DISABLE DUPLICATE END
+%token ESCAPE EXPLAIN FETCH FIRST FULL IGNORE INCLUDE INDEX INDEXES INNER KEY LAST LEFT LOCAL MERGE
+%token NEXT NULLS OFFSET ONLY PRECISION REBUILD REGIONS RIGHT ROW ROWS SEARCH SHOW SPLIT STATS TABLES
+%token TIMESTAMP UNCOVERED UNIQUE UNUSABLE UPSERT USABLE
 
 %left "||"
 %left "+" "-"
@@ -144,11 +144,7 @@ item:
   "*" { $$ = {nullptr, {"", @1.place}}; }
 | name "." "*" { $$ = {nullptr, $1}; }
 | name "." name "." "*" { $$ = {nullptr, {$1.text + "." + $3.text, @1.place}}; }
-| expression alias {
-    $$ = {$1, {$2, @1.place}};
-    $$.aliased = !$$.name.text.empty();
-    if (!$$.aliased) $$.name.text = @1.text;
-  };
+| expression alias { $$ = item_at(@1, $1, $2); };
 
 from:
   %empty { $$ = std::make_unique<Selection>(); }
@@ -222,19 +218,20 @@ definition:
     builder.index.where = $12;
     $$ = defined(std::move(builder.index));
   }
-| DROP TABLE if_exists table_name { $$ = defined(DropTable{$4, $3}); }
+| DROP TABLE if_exists table_name cascade { $$ = defined(DropTable{$4, $3}); }
 | DROP INDEX if_exists name { $$ = defined(DropIndex{$4, {}, $3}); }
 | DROP INDEX if_exists name ON table_name { $$ = defined(DropIndex{$4, $6, $3}); }
-| ALTER INDEX name ON table_name index_state { $$ = defined(AlterIndex{$3, $5, $6}); }
-| ALTER INDEX name ON table_name REBUILD async
-    { $$ = defined(AlterIndex{$3, $5, IndexState::building, $7}); }
-| ALTER TABLE table_name add if_not_exists column_definition {
+| ALTER INDEX if_exists name ON table_name index_state { $$ = defined(AlterIndex{$4, $6, $3, $7}); }
+| ALTER INDEX if_exists name ON table_name REBUILD async
+    { $$ = defined(AlterIndex{$4, $6, $3, IndexState::building, $8}); }
+| ALTER TABLE table_name add if_not_exists column_definition no_more_columns {
     if (!builder.table.key.empty()) {
       engine::fail_at(@6.place, ErrorCode::unsupported, "a key column cannot be added");
     }
     $$ = defined(AddColumn{$3, std::move(builder.last_column()), $5});
   }
-| ALTER TABLE table_name DROP COLUMN if_exists column { $$ = defined(DropColumn{$3, $7, $6}); }
+| ALTER TABLE table_name DROP COLUMN if_exists column no_more_columns
+    { $$ = defined(DropColumn{$3, $7, $6}); }
 | ALTER TABLE table_name SET some_options { $$ = defined(SetOptions{$3, $5}); }
 | ALTER TABLE table_name SPLIT AT "(" expressions ")"
     { $$ = defined(Reshape{$3, Reshape::Kind::split_at, $7}); }
@@ -247,6 +244,14 @@ if_exists: %empty { $$ = false; } | IF EXISTS { $$ = true; };
 if_not_exists: %empty { $$ = false; } | IF NOT EXISTS { $$ = true; };
 async: %empty { $$ = false; } | ASYNC { $$ = true; };
 add: ADD | ADD COLUMN;
+// Phoenix's, for a table's views. Its indexes are dropped in any case.
+cascade: %empty | CASCADE;
+no_more_columns:
+  %empty
+| "," {
+    engine::fail_at(@1.place, ErrorCode::unsupported,
+                    "several columns in one ALTER TABLE are not supported; write one for each");
+  };
 
 elements: element | elements "," element;
 element: column_definition | table_key;
@@ -287,6 +292,7 @@ split_points: %empty {} | SPLIT ON "(" expressions ")" { $$ = $4; };
 index_traits:
   %empty
 | LOCAL { builder.index.kind = IndexKind::local; }
+| UNCOVERED
 | SEARCH { builder.index.kind = IndexKind::search; }
 | UNIQUE index_traits { builder.index.unique = true; }
 | LOCAL UNIQUE { builder.index.kind = IndexKind::local; builder.index.unique = true; };
@@ -396,7 +402,7 @@ bare_alias: plain_word { $$ = name_at(@1); };
 // These could go on a query, so as aliases they need AS.
 clause_word: ASC | BY | CROSS | DESC | END | ESCAPE | FETCH | FULL | INNER | LEFT | OFFSET | RIGHT;
 plain_word:
-  WORD | QUOTED_NAME | ADD | ALTER | ANALYZE | ASYNC | AT | DATE | DEFAULT | DISABLE | DUPLICATE
-| EXPLAIN | FIRST | IGNORE | INCLUDE | INDEX | INDEXES | KEY | LAST | LOCAL | MERGE | NEXT | NULLS
-| ONLY | PRECISION | REBUILD | REGIONS | ROW | ROWS | SEARCH | SHOW | SPLIT | STATS | TABLES
-| TIMESTAMP | UNIQUE | UNUSABLE | UPSERT | USABLE;
+  WORD | QUOTED_NAME | ADD | ALTER | ANALYZE | ASYNC | AT | CASCADE | DATE | DEFAULT | DISABLE
+| DUPLICATE | EXPLAIN | FIRST | IGNORE | INCLUDE | INDEX | INDEXES | KEY | LAST | LOCAL | MERGE
+| NEXT | NULLS | ONLY | PRECISION | REBUILD | REGIONS | ROW | ROWS | SEARCH | SHOW | SPLIT | STATS
+| TABLES | TIMESTAMP | UNCOVERED | UNIQUE | UNUSABLE | UPSERT | USABLE;

@@ -143,6 +143,7 @@ struct DropIndex {
 struct AlterIndex {
   Name index{};
   Name table{};
+  bool if_exists = false;
   /// `building` stands for REBUILD.
   IndexState state = IndexState::building;
   bool async = false;
