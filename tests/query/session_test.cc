@@ -85,7 +85,7 @@ TEST_F(Sessions, APartialIndexIsProvedAnewForEachParameter) {
 
 TEST_F(Sessions, AKeptChoiceIsMadeAgainOnceItHasBeenCostly) {
   const Table table = indexed_people(200);
-  run("UPDATE people SET city = 'same'");
+  run("UPDATE /*+ NO_INDEX */ people SET city = 'same'");
   Statement count = session().prepare("SELECT COUNT(age) FROM people WHERE city = ?").value();
   const auto index_scans = [&] { return table.index_statistics().value().at(0).scans; };
   EXPECT_EQ(read_all(count.execute({"same"})).value(), Lines{"200"});
