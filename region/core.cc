@@ -32,6 +32,7 @@ void Core::recover() {
     catalog.abandon(table_id, ranges);
     background.reclaim(ranges);
   }
+  purge_interrupted_builds(*this);
 
   // Under another ICU, a row may give other entries than those stored.
   const std::shared_ptr<const Tables> tables = catalog.tables();

@@ -19,9 +19,19 @@ Iterator::Iterator(const Storage& storage, Storage::Read read, KeyRange range, b
     : state_(std::make_unique<State>(State{*storage.database_, reverse})) {
   state_->options.snapshot = read.snapshot;
   state_->options.fill_cache = read.fill_cache;
+  state_->options.ignore_range_deletions = true;
   state_->options.iterate_upper_bound = &state_->upper;
   if (reverse) state_->options.iterate_lower_bound = &state_->lower;
   seek(std::move(range));
+}
+
+Iterator Iterator::across_erasures(const Storage& storage, Storage::Read read, KeyRange range) {
+  Iterator keys(storage, read, range);
+  while (keys.valid()) keys.step();
+  keys.state_->options.ignore_range_deletions = false;
+  keys.state_->cursor.reset();
+  keys.seek(std::move(range));
+  return keys;
 }
 
 Iterator::Iterator(Iterator&& other) noexcept = default;

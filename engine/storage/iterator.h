@@ -9,8 +9,16 @@ namespace regiondb::engine {
 
 /// Walks ranges of one family, one after another. A failed read throws, and so is never an early
 /// end. One thread at a time may use it.
+///
+/// While it heeds range deletes, an iterator of RocksDB 7.8 drops the error of a read that leads
+/// into the next file, and skips the rest of that level (facebook/rocksdb#11782). So this one does
+/// not heed them: an erased range is not used again until it has been purged.
 class Iterator {
  public:
+  /// Walks a range of which parts may have been erased. It first reads all of it, to meet any
+  /// error.
+  static Iterator across_erasures(const Storage& storage, Storage::Read read, KeyRange range);
+
   /// Stands on the first key of `range`, or if `reverse` on the last.
   Iterator(const Storage& storage, Storage::Read read, KeyRange range, bool reverse = false);
   Iterator(Iterator&& other) noexcept;

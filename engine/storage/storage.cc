@@ -208,6 +208,10 @@ void Storage::reclaim(const KeyRange& range) {
   compact_range(*database_, range, rocksdb::BottommostLevelCompaction::kIfHaveCompactionFilter);
 }
 
+void Storage::purge(const KeyRange& range) {
+  compact_range(*database_, range, rocksdb::BottommostLevelCompaction::kForceOptimized);
+}
+
 void Storage::flush() {
   for (const auto& handle : database_->handles) {
     logged(*database_, [&] { return database_->db->Flush({}, handle.get()); });

@@ -67,6 +67,7 @@ class Storage final : public Scratch {
     ~Batch();
     void put(Family family, std::string_view key, std::string_view value);
     void erase(Family family, std::string_view key);
+    /// An `Iterator` may still find its keys, so purge the range before it is used again.
     void erase(const KeyRange& range);
     void clear();
     [[nodiscard]] bool empty() const;
@@ -99,6 +100,8 @@ class Storage final : public Scratch {
 
   /// Frees the disk space of a range that has been erased.
   void reclaim(const KeyRange& range);
+  /// Leaves no trace of an erased range. No snapshot may be older than the erasure.
+  void purge(const KeyRange& range);
   void flush();
   void compact();
   /// Makes `reclaim` and `compact` give up, now and from now on.

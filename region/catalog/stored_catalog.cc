@@ -29,7 +29,8 @@ std::string index_key(std::uint64_t table_id, std::uint64_t index_id) {
 template <typename Visit>
 void for_each_record(const Storage& storage, Storage::Read read, std::string_view prefix,
                      Visit visit) {
-  engine::Iterator record(storage, read, KeyRange::of_prefix(Family::catalog, prefix));
+  auto record = engine::Iterator::across_erasures(storage, read,
+                                                  KeyRange::of_prefix(Family::catalog, prefix));
   for (; record.valid(); record.step()) {
     try {
       visit(record.key().substr(prefix.size()), record.value());

@@ -152,8 +152,8 @@ void visit_stored_keys(const TableHandle& table, const std::function<bool(const 
   }
   for (const KeyRange& range : ranges) {
     if (!family.empty() && family != name_of(range.family)) continue;
-    for (engine::Iterator key(table.core->storage, view.read(false), range); key.valid();
-         key.step()) {
+    auto key = engine::Iterator::across_erasures(table.core->storage, view.read(false), range);
+    for (; key.valid(); key.step()) {
       const StoredKey stored{std::string(name_of(range.family)),
                              KeyAnatomy(*view.tables, range.family, key.key()).parts,
                              {std::string(key.value())}};

@@ -70,6 +70,10 @@ class Verification {
   }
 
  private:
+  [[nodiscard]] engine::Iterator walk(Family family) const {
+    return engine::Iterator::across_erasures(core_.storage, view_.read(false), {family});
+  }
+
   void note(std::string problem) {
     if (++report_.problem_count <= most_problems_listed)
       report_.problems.push_back(std::move(problem));
@@ -96,8 +100,7 @@ class Verification {
     for (const auto& [id, table] : view_.tables->by_id) total_bytes += table->bytes();
     std::uint64_t bytes = 0;
     const TableState* table = nullptr;
-    for (engine::Iterator row(core_.storage, view_.read(false), {Family::rows}); row.valid();
-         row.step()) {
+    for (engine::Iterator row = walk(Family::rows); row.valid(); row.step()) {
       bytes += row.key().size() + row.value().size();
       if (++report_.rows % Job::stride == 0) job.reach(share(bytes, total_bytes));
       if (table == nullptr || !row.key().starts_with(table->layout->prefix())) {
@@ -158,7 +161,7 @@ class Verification {
   }
 
   void compare(Family family, const Job& job) {
-    engine::Iterator stored(core_.storage, view_.read(false), {family});
+    engine::Iterator stored = walk(family);
     for (std::uint64_t round = 1; stored.valid() || expected_key(family); ++round) {
       if (round % Job::stride == 0) job.reach(share(report_.entries, expected_.size()));
       const std::optional<std::string_view> expected = expected_key(family);

@@ -13,6 +13,16 @@
 namespace regiondb::region {
 namespace {
 
+/// Where a build goes on. A global index is filled for all regions at once.
+std::size_t first_unfilled(const TableState& table, const Index& index) {
+  const auto is_filled = [&](const auto& region) { return index.is_kept_in(*region); };
+  return std::ranges::find_if_not(table.regions, is_filled) - table.regions.begin();
+}
+
+KeyRange range_to_fill(const index::IndexLayout& index, const Region& region) {
+  return KeyRange::of_prefix(family_of(index), index_prefix(index, region.prefix));
+}
+
 class Build {
  public:
   Build(Core& core, TableLocks& locks, const Index& index, const JobOptions& options)
@@ -73,7 +83,7 @@ class Build {
     }
     const auto is_filled = [&](const auto& region) { return index.is_kept_in(*region); };
     const auto filled = std::ranges::count_if(table->regions, is_filled);
-    fill(*table, std::ranges::find_if_not(table->regions, is_filled) - table->regions.begin(), 1,
+    fill(*table, first_unfilled(*table, index), 1,
          job.part(share(filled, regions), share(filled + 1, regions)));
     return true;
   }
@@ -83,14 +93,13 @@ class Build {
     const index::IndexLayout& layout = *index.layout;
     const auto target = std::make_shared<Region>(*table.regions[first]);
     target->indexes = {{id_}};
-    Rewrite rewrite(
-        core_, locks_,
-        {.first_region = first,
-         .region_count = count,
-         .indexes = {index},
-         .targets = {target},
-         .filling = {KeyRange::of_prefix(family_of(layout), index_prefix(layout, target->prefix))}},
-        job);
+    Rewrite rewrite(core_, locks_,
+                    {.first_region = first,
+                     .region_count = count,
+                     .indexes = {index},
+                     .targets = {target},
+                     .filling = {range_to_fill(layout, *target)}},
+                    job);
     rewrite.begin();
 
     engine::Sorter sorted = sort_entries(rewrite, job.part(0, 0.6));
@@ -233,6 +242,16 @@ bool refresh_index(Core& core, TableLocks& table, std::uint64_t id, const JobOpt
   core.define(table,
               [&](TableState& state) { set_index_state(state, old.layout->name(), old.state); });
   return true;
+}
+
+void purge_interrupted_builds(Core& core) {
+  for (const auto tables = core.catalog.tables(); const auto& [id, table] : tables->by_id) {
+    for (const Index& index : table->indexes) {
+      if (index.state != IndexState::building || index.complete) continue;
+      const Region& region = *table->regions[first_unfilled(*table, index)];
+      core.storage.purge(range_to_fill(*index.layout, region));
+    }
+  }
 }
 
 void build_waiting_indexes(Core& core, const Job& job) {

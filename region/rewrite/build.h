@@ -23,6 +23,9 @@ void rebuild_index(Core& core, TableLocks& table, std::string_view name,
 /// it has since been dropped, disabled or rebuilt.
 bool refresh_index(Core& core, TableLocks& table, std::uint64_t id, const JobOptions& options);
 
+/// For a store being opened. A build that resumes fills the very range that it had to abandon.
+void purge_interrupted_builds(Core& core);
+
 /// Builds each BUILDING index that no other thread has taken on.
 void build_waiting_indexes(Core& core, const Job& job);
 

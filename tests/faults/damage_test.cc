@@ -117,6 +117,46 @@ TEST(Damage, AFlippedByteIsNamedOrHarmless) {
   fmt::print("{} flipped bytes: {} reported\n", flips, reported);
 }
 
+/// Left to itself, RocksDB 7.8 drops the error of a scan that passes from one file to the next.
+TEST(Damage, TheFirstBlockOfEachFileOfALevelIsNamed) {
+  StoreOptions small_files = small_budgets();
+  small_files.rocksdb += ";target_file_size_base=1024;compression=kNoCompression";
+  FaultyDisk whole(filled_store());
+  {
+    const Store store = whole.open(small_files).value();
+    write_batch(store, 0, filled_progress[0] + 1, true).value();
+    store.compact().value();
+  }
+  const DiskImage sound = read_image(whole.path());
+  const auto expected = read_rows(whole.open().value().table("items").value());
+
+  int refused = 0;
+  for (const auto& [name, bytes] : sound) {
+    if (!name.ends_with(".sst")) continue;
+    SCOPED_TRACE(name);
+    DiskImage files = sound;
+    files[name][10] ^= 1;
+    FaultyDisk disk(files);
+    const auto names_it = [&, &name = name](const auto& outcome) {
+      return !outcome.ok() && outcome.error().message.find(name) != std::string::npos;
+    };
+    const Result<Store> store = disk.open();
+    if (names_it(store)) continue;
+    EXPECT_TRUE(names_it(store.value().verify()));
+    for (const std::string index : {"", "by_city", "by_note"}) {
+      const auto rows =
+          engine::guarded([&] { return read_rows(store.value().table("items").value(), index); });
+      if (names_it(rows)) {
+        ++refused;
+      } else {
+        EXPECT_EQ(rows.value().size(), expected.size()) << index;
+      }
+    }
+    EXPECT_TRUE(names_it(store.value().compact()));
+  }
+  EXPECT_GT(refused, 10);
+}
+
 struct Plant {
   enum Kind : std::uint8_t { missing, stale, misplaced, miscovered, stray };
   Kind kind;
