@@ -38,8 +38,8 @@ void check_comparable(NodePtr& left, NodePtr& right) {
   const bool left_is_row = left->operation == Operation::row;
   if (left_is_row != (right->operation == Operation::row) ||
       (left_is_row && left->operands.size() != right->operands.size())) {
-    fail_at(right->place, ErrorCode::type_mismatch, "cannot compare {} values with {}",
-            parts_of(left).size(), parts_of(right).size());
+    fail_at(right->place, ErrorCode::type_mismatch, "cannot compare {} value{} with {}",
+            parts_of(left).size(), left_is_row ? "s" : "", parts_of(right).size());
   }
   if (left_is_row) {
     std::vector<NodePtr> left_parts = left->operands;

@@ -20,6 +20,19 @@ void check_list_length(std::size_t length, Place place, std::string_view what) {
   }
 }
 
+/// ROUND keeps a DECIMAL's scale, but a result need not show the zeros that it leaves.
+Type shown_type(const Node& written, Type type) {
+  if (written.operation != Operation::round || type.kind != Type::Kind::decimal) return type;
+  std::int64_t places = 0;
+  if (written.operands.size() > 1) {
+    const Value& literal = written.operand(1).value;
+    if (!literal.is<std::int64_t>()) return type;
+    places = literal.as<std::int64_t>();
+  }
+  type.scale = static_cast<std::uint8_t>(std::clamp<std::int64_t>(places, 0, type.scale));
+  return type;
+}
+
 /// Rebinds expressions to the rows that a grouping makes, and gives it the aggregates in them.
 class Regrouper {
  public:
@@ -77,6 +90,7 @@ class SelectPlanner {
     }
     group_rows();
     if (select_.distinct) add_grouping(plan_.outputs, nullptr, true);
+    convert_outputs();
     plan_.limit = binder_.bind_count(select_.limit, "LIMIT");
     plan_.offset = binder_.bind_count(select_.offset, "OFFSET");
     if (relation_) {
@@ -105,6 +119,7 @@ class SelectPlanner {
     for (const SelectItem& item : select_.items) {
       if (item.expression) {
         add({binder_.bind(item.expression), item.name, item.aliased});
+        columns.back().type = shown_type(*item.expression, columns.back().type);
         continue;
       }
       if (!relation_ || (!item.name.text.empty() && !binder_.is_table(item.name.text))) {
@@ -116,6 +131,15 @@ class SelectPlanner {
       }
     }
     plan_.columns = std::make_shared<const std::vector<Column>>(std::move(columns));
+  }
+
+  void convert_outputs() {
+    for (std::size_t i = 0; i < plan_.outputs.size(); ++i) {
+      NodePtr& output = plan_.outputs[i];
+      const Type type = (*plan_.columns)[i].type;
+      if (output->type == type) continue;
+      output = engine::typed({.operation = Operation::cast, .operands = {output}, .type = type});
+    }
   }
 
   /// A key may be an item's position or alias.

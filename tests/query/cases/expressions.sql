@@ -47,7 +47,7 @@ SELECT 'a' LIKE 'a' ESCAPE 'xy';
 
 # Functions and conversions.
 SELECT ABS(-2), ABS(-1.50), ROUND(2.5), ROUND(-1.255, 2), ROUND(1250, -2), ROUND(2.5e0);
-> 2 | 1.50 | 3.0 | -1.260 | 1300 | 3
+> 2 | 1.50 | 3 | -1.26 | 1300 | 3
 SELECT CAST(2.9 AS INTEGER), CAST('12' AS BIGINT), CAST(1.005 AS DECIMAL(4,2)), CAST(1 AS VARCHAR);
 > 2 | 12 | 1.01 | 1
 SELECT CAST('abc' AS VARCHAR(2));

@@ -61,6 +61,10 @@ SELECT item, COUNT(*) FROM shop.sale WHERE id > 9 GROUP BY item;
 SELECT UPPER(item) AS name, SUM(qty) AS total FROM shop.sale GROUP BY name HAVING total > 1 ORDER BY total DESC;
 > TEA | 7
 > JAM | 2
+SELECT ROUND(price), ROUND(AVG(price), 1), ROUND(MAX(price), 5) FROM shop.sale WHERE id > 1 GROUP BY 1 ORDER BY 1;
+> NULL | NULL | NULL
+> 3 | 3.3 | 3.25
+> 4 | 4.1 | 4.10
 SELECT DISTINCT COUNT(*) FROM shop.sale GROUP BY day ORDER BY 1 DESC;
 > 2
 > 1
@@ -101,7 +105,7 @@ SELECT EXISTS (SELECT * FROM big), (SELECT id FROM big WHERE id = 9);
 SELECT (SELECT id FROM big);
 > invalid_argument: a subquery used as a value has more than one row (line 1, column 9)
 SELECT id FROM big WHERE id IN (SELECT id, n FROM big);
-> type_mismatch: cannot compare 1 values with 2 (line 1, column 26)
+> type_mismatch: cannot compare 1 value with 2 (line 1, column 26)
 SELECT id FROM big b WHERE EXISTS (SELECT * FROM shop.sale WHERE id = b.id);
 > not_found: no column named b.id; a query or subquery sees only its own table (line 1, column 71)
 
