@@ -139,12 +139,25 @@ class Draw {
     return left + values(0);
   }
 
+  /// Long enough to be searched as a set.
+  std::string chain(const std::string& typed) {
+    const bool is_or = below(2) == 0;
+    const auto term = [&](std::size_t) {
+      if (is_or && below(3) == 0) {
+        const std::string first = "a = " + constant('i');
+        return first + " AND s = " + constant('t');
+      }
+      return typed.substr(1) + (is_or ? " = " : " <> ") + constant(typed[0]);
+    };
+    return "(" + list_of(16, is_or ? " OR " : " AND ", term) + ")";
+  }
+
   std::string test() {
     const std::string typed = pick(subjects_);
     const auto value = [&](std::size_t = 0) { return constant(typed[0]); };
     std::string sql = typed.substr(1);
     const std::string maybe_not = pick({" ", " ", " NOT "});
-    switch (below(12)) {
+    switch (below(13)) {
       case 0:
         return sql + " IS" + maybe_not + "NULL";
       case 1:
@@ -162,6 +175,8 @@ class Draw {
       case 6:
         sql = comparison() + sql;
         return (typed[0] == 't' ? pick({"k", "'ab'"}) : pick({"b", "3"})) + sql;
+      case 7:
+        return chain(typed);
       default:
         sql += comparison();
         return sql + value();
@@ -281,6 +296,24 @@ TEST_F(Judged, EveryShapeOfTableAnswersAsSqliteDoes) {
     add_rows(10);
   }
   EXPECT_GT(answers_with_rows_, statements / 4);
+}
+
+TEST_F(Judged, LongLikePatternsMatchAsInSqlite) {
+  int matches = 0;
+  constexpr int tries = 200;
+  for (int i = 0; i < tries; ++i) {
+    const auto letter = [&](std::size_t) { return draw_.below(8) == 0 ? "é" : "a"; };
+    const auto element = [&](std::size_t at) { return draw_.below(3) == 0 ? "_" : letter(at); };
+    const std::string text = list_of(200, "", letter);
+    const std::string test =
+        fmt::format("'{}' LIKE '%{}%'", text, list_of(25 + draw_.below(50), "", element));
+    const std::string sql = "SELECT CASE WHEN " + test + " THEN 1 ELSE 0 END";
+    const Lines expected = judge_.run(sql);
+    ASSERT_EQ(run(sql), expected) << sql;
+    matches += expected == Lines{"1"} ? 1 : 0;
+  }
+  EXPECT_GT(matches, 0);
+  EXPECT_LT(matches, tries);
 }
 
 }  // namespace

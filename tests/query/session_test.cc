@@ -1,4 +1,5 @@
 #include <atomic>
+#include <barrier>
 #include <thread>
 
 #include "tests/query/sql_test.h"
@@ -133,6 +134,19 @@ TEST_F(Sessions, SortsAndGroupsSpillToTheSameAnswers) {
   EXPECT_EQ(roomy.statistics().spilled_bytes, 0);
 }
 
+TEST_F(Sessions, NoCacheKeepsWhatIsReadOutOfTheCache) {
+  indexed_people(1000);
+  store().compact().value();
+  const auto misses_of_a_second_run = [&](const std::string& sql) {
+    run(sql);
+    const std::uint64_t before = store().statistics().cache_misses;
+    run(sql);
+    return store().statistics().cache_misses - before;
+  };
+  EXPECT_GT(misses_of_a_second_run("SELECT /*+ NO_CACHE */ SUM(age) FROM people"), 0);
+  EXPECT_EQ(misses_of_a_second_run("SELECT SUM(age) FROM people"), 0);
+}
+
 TEST_F(Sessions, CancellingEndsOpenRepliesAndNoLaterStatement) {
   indexed_people(100);
   Reply reply = session().execute("SELECT * FROM people").value();
@@ -255,6 +269,27 @@ TEST_F(Concurrent, ARowChangedBetweenScanAndLockIsCheckedAgain) {
             (Lines{"11 | 11", "21 | 501", "31 | 32"}));
 }
 
+TEST_F(Concurrent, OfTwoInsertsOfOneKeyOrOneUniqueValueExactlyOneWins) {
+  constexpr int rounds = 50;
+  indexed_people(0, {{1000}});
+  run("CREATE UNIQUE LOCAL INDEX one_age ON people (age)");
+  std::atomic<int> wins = 0;
+  std::barrier together(2);
+  on_threads(2, [&](int thread) {
+    Session own(store());
+    for (int round = 0; round < rounds; ++round) {
+      for (const Key& row : {Key{-1 - round, nullptr}, Key{1000 * thread + round, round}}) {
+        together.arrive_and_wait();
+        const auto reply = own.execute("INSERT INTO people (id, age) VALUES (?, ?)", row);
+        wins += reply.ok() ? 1 : 0;
+        EXPECT_TRUE(reply.ok() || fails(reply, ErrorCode::constraint));
+      }
+    }
+  });
+  EXPECT_EQ(wins, 2 * rounds);
+  EXPECT_EQ(run("SELECT COUNT(*), COUNT(DISTINCT age) FROM people"), Lines{"100 | 50"});
+}
+
 TEST_F(Concurrent, AnUpdateSurvivesColumnsThatMove) {
   run("CREATE TABLE t (" +
       list_of(30, "", [](std::size_t i) { return fmt::format("c{} TEXT, ", i); }) +
@@ -293,9 +328,24 @@ TEST_F(Concurrent, UpsertSelectIntoItselfNeverReadsItsOwnRows) {
   EXPECT_EQ(run("SELECT COUNT(*) FROM people"), Lines{std::to_string(24 + 4 * 128)});
 }
 
+TEST_F(Concurrent, UpsertSelectRunsDuringAPausedSplit) {
+  const Table table = indexed_people(10);
+  int rows = 10;
+  for (const Step step : {Step::intended, Step::captured, Step::ingested, Step::caught_up}) {
+    auto split = pause_at(step, [&table, rows] { return table.split_at({rows - 5}).ok(); });
+    run("UPSERT INTO people SELECT id + ?, city FROM people WHERE city >= 'c'", {rows});
+    rows *= 2;
+    EXPECT_TRUE(split.resume());
+    EXPECT_EQ(ids_of(table.find("by_city", {"c3"})).size(), rows / 10);
+  }
+}
+
 TEST_F(Concurrent, QueriesReadOnAcrossASplitAndAMerge) {
   indexed_people(300, {{100}});
-  for (const char* sql : {"SELECT city, COUNT(*), MAX(id) FROM people GROUP BY city",
+  const char* const groups = "SELECT city, COUNT(*), MAX(id) FROM people GROUP BY city";
+  ASSERT_EQ(std::ranges::count(run(std::string("EXPLAIN ") + groups), "GROUP BY city (streaming)"),
+            1);
+  for (const char* sql : {groups, "SELECT city, id FROM people ORDER BY city, id",
                           "SELECT city, id FROM people ORDER BY city DESC, id DESC"}) {
     const Lines expected = run(sql);
     ASSERT_GT(counter(sql, "entries read"), 0);
