@@ -71,7 +71,8 @@ Directory::Claim::~Claim() {
 
 Directory::Directory(std::filesystem::path path, bool may_create, rocksdb::Env& env)
     : path_(std::move(path)), env_(env), claim_(path_, may_create) {
-  const std::vector<std::string> names = files_in(env_, path_);
+  std::vector<std::string> names = files_in(env_, path_);
+  std::erase(names, "lost+found");
   if (std::ranges::count(names, marker) > 0) return;
   if (!names.empty() && std::ranges::count(names, unfinished_marker) == 0) {
     fail(ErrorCode::invalid_argument, "{} is not a store: it holds other files, and none named {}",

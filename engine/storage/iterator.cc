@@ -25,9 +25,10 @@ Iterator::Iterator(const Storage& storage, Storage::Read read, KeyRange range, b
   seek(std::move(range));
 }
 
-Iterator Iterator::across_erasures(const Storage& storage, Storage::Read read, KeyRange range) {
+Iterator Iterator::across_erasures(const Storage& storage, Storage::Read read, KeyRange range,
+                                   const std::function<void()>& check) {
   Iterator keys(storage, read, range);
-  while (keys.valid()) keys.step();
+  for (; keys.valid(); keys.step()) check();
   keys.state_->options.ignore_range_deletions = false;
   keys.state_->cursor.reset();
   keys.seek(std::move(range));

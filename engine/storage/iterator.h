@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -17,7 +18,10 @@ class Iterator {
  public:
   /// Walks a range of which parts may have been erased. It first reads all of it, to meet any
   /// error.
-  static Iterator across_erasures(const Storage& storage, Storage::Read read, KeyRange range);
+  /// `check` may throw to give that up.
+  static Iterator across_erasures(
+      const Storage& storage, Storage::Read read, KeyRange range,
+      const std::function<void()>& check = [] {});
 
   /// Stands on the first key of `range`, or if `reverse` on the last.
   Iterator(const Storage& storage, Storage::Read read, KeyRange range, bool reverse = false);

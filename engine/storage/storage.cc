@@ -8,6 +8,7 @@
 
 #include "engine/failure.h"
 #include "engine/storage/database.h"
+#include "engine/storage/iterator.h"
 #include "engine/storage/sorted_run.h"
 
 namespace regiondb::engine {
@@ -209,7 +210,17 @@ void Storage::reclaim(const KeyRange& range) {
 }
 
 void Storage::purge(const KeyRange& range) {
-  compact_range(*database_, range, rocksdb::BottommostLevelCompaction::kForceOptimized);
+  // An automatic compaction can carry keys below the level at which ours has decided to stop, but
+  // only as often as there are levels.
+  const Result<void> purged = guarded([&] {
+    for (int rounds_left = 2 * database_->db->NumberLevels(); rounds_left > 0; --rounds_left) {
+      compact_range(*database_, range, rocksdb::BottommostLevelCompaction::kForceOptimized);
+      if (!Iterator(*this, {.fill_cache = false}, range).valid()) return;
+    }
+    fail(ErrorCode::corruption, "{} holds keys of an index that is yet to be built",
+         name_of(range.family));
+  });
+  if (!purged.ok()) database_->health->note(rocksdb::Status::Aborted(purged.error().message));
 }
 
 void Storage::flush() {

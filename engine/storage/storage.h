@@ -100,7 +100,8 @@ class Storage final : public Scratch {
 
   /// Frees the disk space of a range that has been erased.
   void reclaim(const KeyRange& range);
-  /// Leaves no trace of an erased range. No snapshot may be older than the erasure.
+  /// Leaves no trace of an erased range. No snapshot may be older than the erasure. If that
+  /// cannot be done, the store refuses writes, so that the range stays unused and reads go on.
   void purge(const KeyRange& range);
   void flush();
   void compact();

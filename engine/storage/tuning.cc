@@ -51,6 +51,8 @@ void refuse_unsafe(const rocksdb::Options& options) {
       {options.atomic_flush, "atomic_flush: the log keeps the column families in step"},
       {options.wal_recovery_mode != rocksdb::WALRecoveryMode::kPointInTimeRecovery,
        "wal_recovery_mode: recovery must stop at one point in time"},
+      {options.avoid_flush_during_recovery,
+       "avoid_flush_during_recovery: an old log would never be synced"},
       {options.best_efforts_recovery, "best_efforts_recovery: it drops damaged data silently"},
       {!options.force_consistency_checks, "force_consistency_checks: it must stay on"},
       {!options.paranoid_checks, "paranoid_checks: it must stay on"},

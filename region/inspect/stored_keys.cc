@@ -152,7 +152,11 @@ void visit_stored_keys(const TableHandle& table, const std::function<bool(const 
   }
   for (const KeyRange& range : ranges) {
     if (!family.empty() && family != name_of(range.family)) continue;
-    auto key = engine::Iterator::across_erasures(table.core->storage, view.read(false), range);
+    const Storage& storage = table.core->storage;
+    // Only there do old regions lie among the live ones.
+    auto key = range.family == Family::local_index
+                   ? engine::Iterator::across_erasures(storage, view.read(false), range)
+                   : engine::Iterator(storage, view.read(false), range);
     for (; key.valid(); key.step()) {
       const StoredKey stored{std::string(name_of(range.family)),
                              KeyAnatomy(*view.tables, range.family, key.key()).parts,

@@ -70,8 +70,9 @@ class Verification {
   }
 
  private:
-  [[nodiscard]] engine::Iterator walk(Family family) const {
-    return engine::Iterator::across_erasures(core_.storage, view_.read(false), {family});
+  [[nodiscard]] engine::Iterator walk(Family family, const Job& job) const {
+    return engine::Iterator::across_erasures(core_.storage, view_.read(false), {family},
+                                             [&] { job.check(); });
   }
 
   void note(std::string problem) {
@@ -100,7 +101,7 @@ class Verification {
     for (const auto& [id, table] : view_.tables->by_id) total_bytes += table->bytes();
     std::uint64_t bytes = 0;
     const TableState* table = nullptr;
-    for (engine::Iterator row = walk(Family::rows); row.valid(); row.step()) {
+    for (engine::Iterator row = walk(Family::rows, job); row.valid(); row.step()) {
       bytes += row.key().size() + row.value().size();
       if (++report_.rows % Job::stride == 0) job.reach(share(bytes, total_bytes));
       if (table == nullptr || !row.key().starts_with(table->layout->prefix())) {
@@ -161,7 +162,7 @@ class Verification {
   }
 
   void compare(Family family, const Job& job) {
-    engine::Iterator stored = walk(family);
+    engine::Iterator stored = walk(family, job);
     for (std::uint64_t round = 1; stored.valid() || expected_key(family); ++round) {
       if (round % Job::stride == 0) job.reach(share(report_.entries, expected_.size()));
       const std::optional<std::string_view> expected = expected_key(family);

@@ -275,5 +275,28 @@ TEST_F(Faults, AUniqueBuildKilledBetweenTwoIngestionsResumes) {
   for (const auto& [files, promise] : kills) EXPECT_EQ(recover(files, promise), 4);
 }
 
+TEST_F(Faults, AStoreWithNoRoomToClearUpAfterABuildOpensForReading) {
+  open();
+  DiskImage killed;
+  on_step_ = [&](Step step) {
+    if (step == Step::ingested) killed = disk_.image(Crash::kill);
+  };
+  items().create_index(extra_indexes().front()).value();
+
+  // RocksDB's own recovery is over once it has started a log.
+  FaultyDisk full(killed);
+  full.before_each_call([recovered = false](const DiskCall& call) mutable {
+    recovered = recovered || is_on_log(call, DiskCall::create);
+    return recovered && call.needs_space() && call.file.ends_with(".sst") ? Fault::no_space
+                                                                          : Fault::none;
+  });
+  {
+    const Store store = full.open(small_budgets()).value();
+    EXPECT_TRUE(fails_with(store.sync(), "No space left"));
+    EXPECT_EQ(check_rows(store), filled_progress);
+  }
+  EXPECT_EQ(recover(full.image(Crash::kill), filled_promise), 4);
+}
+
 }  // namespace
 }  // namespace regiondb::test

@@ -25,6 +25,12 @@ TEST_F(Stores, ADirectoryThatIsNoStoreIsLeftAsItIs) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(path()), {}), 1);
 }
 
+TEST_F(Stores, TheRootOfANewVolumeCountsAsEmpty) {
+  create_directories(path() / "lost+found");
+  EXPECT_TRUE(Store::open(path()).ok());
+  EXPECT_TRUE(exists(path() / "lost+found"));
+}
+
 TEST_F(Stores, ItIsInUseUntilItsLastHandleIsGone) {
   Result<Cursor> cursor = indexed_people(3).scan();
   close();
@@ -50,7 +56,7 @@ TEST_F(Stores, UnsafeRocksDbOptionsAreRefusedAndOthersApplied) {
   for (const std::string setting :
        {"compaction_style=kCompactionStyleUniversal", "atomic_flush=true", "manual_wal_flush=true",
         "force_consistency_checks=false", "prefix_extractor=fixed:3", "no_such_option=1",
-        "wal_recovery_mode=kSkipAnyCorruptedRecords",
+        "wal_recovery_mode=kSkipAnyCorruptedRecords", "avoid_flush_during_recovery=true",
         "comparator=rocksdb.ReverseBytewiseComparator"}) {
     EXPECT_TRUE(fails(Store::open(path(), {.rocksdb = setting}), ErrorCode::invalid_argument,
                       setting.substr(0, setting.find('='))));
