@@ -132,9 +132,8 @@ TEST_F(Bounds, AStatementsText) {
 }
 
 TEST_F(Bounds, Terms) {
-  expect_limit(limits::terms, "terms", [](std::size_t terms) {
-    return "SELECT 1 IN (1" + repeated(",1", terms - 5) + ")";
-  });
+  EXPECT_EQ(run("SELECT 1 IN (1" + repeated(",1", limits::terms - 5) + ")"), Lines{"true"});
+  EXPECT_TRUE(is_refused("SELECT" + std::string(limits::terms - 1, '+') + "1", "terms"));
 }
 
 TEST_F(Bounds, TheTermsThatAliasesStandFor) {
@@ -147,7 +146,7 @@ TEST_F(Bounds, TheTermsThatAliasesStandFor) {
 
 TEST_F(Bounds, Nesting) {
   indexed_people(3);
-  const auto nested = [](std::string before, std::string core, std::string after) {
+  const auto nested = [](const char* before, const char* core, const char* after) {
     return [=](std::size_t depth) {
       return "SELECT " + repeated(before, depth - 1) + core + repeated(after, depth - 1) +
              " FROM people";

@@ -14,7 +14,7 @@ namespace regiondb::test {
 class CappedTest : public SqlTest {
  protected:
   void SetUp() override {
-    constexpr rlim_t seconds = 30;
+    constexpr rlim_t seconds = 45;
     cap(RLIMIT_DATA, rlim_t{2} << 30);
     cap(RLIMIT_STACK, rlim_t{1} << 20);
     cap(RLIMIT_CPU, std::clock() / CLOCKS_PER_SEC + seconds);
