@@ -4,46 +4,82 @@
 #include <rocksdb/sst_file_writer.h>
 
 #include <list>
+#include <utility>
 
+#include "engine/sort/record.h"
 #include "engine/storage/database.h"
 
 namespace regiondb::engine {
 namespace {
 
 constexpr std::uint64_t run_file_bytes = std::uint64_t{64} << 20;
+/// What is gathered for the second thread to write.
+constexpr std::size_t run_chunk_bytes = std::size_t{512} << 10;
 
 }  // namespace
 
+struct SortedRun::Files {
+  Files(Database& database, Family family) : database(database), family(family) {}
+
+  ~Files() {
+    writer.reset();
+    // Ingestion has moved them away; one that cannot be removed now is removed at the next open.
+    for (const std::string& path : paths) database.env.DeleteFile(path).PermitUncheckedError();
+  }
+
+  [[nodiscard]] rocksdb::Options options() const {
+    return database.db->GetOptions(database.handle(family));
+  }
+
+  void write(std::string_view records) {
+    while (!records.empty()) {
+      if (!writer) open();
+      const Record record = take_record(records);
+      check(writer->Put(record.key, record.value));
+      if (writer->FileSize() >= run_file_bytes) finish();
+    }
+  }
+
+  void open() {
+    writer = std::make_unique<rocksdb::SstFileWriter>(rocksdb::EnvOptions(), options(),
+                                                      database.handle(family),
+                                                      /*invalidate_page_cache=*/false);
+    check(writer->Open(paths.emplace_back(database.directory.temporary_path("sst"))));
+  }
+
+  void finish() {
+    rocksdb::ExternalSstFileInfo file;
+    check(writer->Finish(&file));
+    writer.reset();
+    bytes += file.file_size;
+    database.meter->of(family).ingestion += file.file_size;
+  }
+
+  Database& database;
+  const Family family;
+  std::unique_ptr<rocksdb::SstFileWriter> writer;
+  std::vector<std::string> paths;
+  std::uint64_t bytes = 0;
+};
+
 SortedRun::SortedRun(Storage& storage, Family family)
-    : database_(*storage.database_), family_(family) {}
+    : files_(std::make_unique<Files>(*storage.database_, family)) {}
 
 SortedRun::SortedRun(SortedRun&& other) noexcept = default;
-
-SortedRun::~SortedRun() {
-  writer_.reset();
-  // Ingestion has moved them away; one that cannot be removed now is removed at the next open.
-  for (const std::string& file : files_) database_.env.DeleteFile(file).PermitUncheckedError();
-}
+SortedRun::~SortedRun() = default;
 
 void SortedRun::add(std::string_view key, std::string_view value) {
-  if (!writer_) {
-    rocksdb::ColumnFamilyHandle* const handle = database_.handle(family_);
-    writer_ = std::make_unique<rocksdb::SstFileWriter>(rocksdb::EnvOptions(),
-                                                       database_.db->GetOptions(handle), handle,
-                                                       /*invalidate_page_cache=*/false);
-    check(writer_->Open(files_.emplace_back(database_.directory.temporary_path("sst"))));
-  }
-  check(writer_->Put(key, value));
-  if (writer_->FileSize() >= run_file_bytes) cut();
+  put_record(records_, {key, value});
+  if (records_.size() < run_chunk_bytes) return;
+  if (writing_.valid()) writing_.get();
+  writing_ = std::async(std::launch::async, &Files::write, files_.get(), records_);
+  records_.clear();
 }
 
 void SortedRun::cut() {
-  if (!writer_) return;
-  rocksdb::ExternalSstFileInfo file;
-  check(writer_->Finish(&file));
-  writer_.reset();
-  bytes_ += file.file_size;
-  database_.meter->of(family_).ingestion += file.file_size;
+  if (writing_.valid()) writing_.get();
+  files_->write(std::exchange(records_, {}));
+  if (files_->writer) files_->finish();
 }
 
 std::shared_ptr<const void> SortedRun::pin_ends() const {
@@ -54,8 +90,8 @@ std::shared_ptr<const void> SortedRun::pin_ends() const {
     std::unique_ptr<rocksdb::Iterator> last;
   };
   const auto all = std::make_shared<std::list<Ends>>();
-  for (const std::string& file : files_) {
-    Ends& ends = all->emplace_back(database_.db->GetOptions(database_.handle(family_)));
+  for (const std::string& file : files()) {
+    Ends& ends = all->emplace_back(files_->options());
     check(ends.reader.Open(file));
     ends.first.reset(ends.reader.NewIterator({}));
     ends.first->SeekToFirst();
@@ -75,8 +111,8 @@ void SortedRun::replay(
   cut();
   rocksdb::ReadOptions once;
   once.fill_cache = false;
-  for (const std::string& file : files_) {
-    rocksdb::SstFileReader reader(database_.db->GetOptions(database_.handle(family_)));
+  for (const std::string& file : files()) {
+    rocksdb::SstFileReader reader(files_->options());
     check(reader.Open(file));
     const std::unique_ptr<rocksdb::Iterator> keys(reader.NewIterator(once));
     for (keys->SeekToFirst(); keys->Valid(); keys->Next()) {
@@ -85,5 +121,9 @@ void SortedRun::replay(
     check(keys->status());
   }
 }
+
+Family SortedRun::family() const { return files_->family; }
+const std::vector<std::string>& SortedRun::files() const { return files_->paths; }
+std::uint64_t SortedRun::bytes() const { return files_->bytes; }
 
 }  // namespace regiondb::engine

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <future>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -9,13 +10,10 @@
 
 #include "engine/storage/storage.h"
 
-namespace rocksdb {
-class SstFileWriter;
-}
-
 namespace regiondb::engine {
 
-/// Ascending keys of one family, in temporary files for `Storage::ingest`.
+/// Ascending keys of one family, in temporary files for `Storage::ingest`. A long run is written
+/// on a second thread, so a failure may show in a later call; the run is then of no use.
 /// One thread at a time may use it.
 class SortedRun {
  public:
@@ -34,17 +32,18 @@ class SortedRun {
   /// at how that went: if it fails, the file goes in with no range, and its keys are lost.
   [[nodiscard]] std::shared_ptr<const void> pin_ends() const;
 
-  [[nodiscard]] Family family() const { return family_; }
-  [[nodiscard]] const std::vector<std::string>& files() const { return files_; }
-  /// Of the files that have been cut.
-  [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
+  [[nodiscard]] Family family() const;
+  /// Call these two after `cut`.
+  [[nodiscard]] const std::vector<std::string>& files() const;
+  [[nodiscard]] std::uint64_t bytes() const;
 
  private:
-  Database& database_;
-  Family family_;
-  std::unique_ptr<rocksdb::SstFileWriter> writer_;
-  std::vector<std::string> files_;
-  std::uint64_t bytes_ = 0;
+  struct Files;
+  /// The second thread's while `writing_` is valid.
+  std::unique_ptr<Files> files_;
+  std::string records_;
+  /// Last, because its destructor waits for the thread.
+  std::future<void> writing_;
 };
 
 }  // namespace regiondb::engine
