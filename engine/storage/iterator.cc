@@ -17,6 +17,7 @@ struct Iterator::State {
 
 Iterator::Iterator(const Storage& storage, Storage::Read read, KeyRange range, bool reverse)
     : state_(std::make_unique<State>(State{*storage.database_, reverse})) {
+  skip_perf_counters();
   state_->options.snapshot = read.snapshot;
   state_->options.fill_cache = read.fill_cache;
   state_->options.ignore_range_deletions = true;

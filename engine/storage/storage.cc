@@ -18,6 +18,7 @@ namespace {
 constexpr std::uint64_t log_header_bytes = 7;
 
 rocksdb::ReadOptions options_of(Storage::Read read) {
+  skip_perf_counters();
   rocksdb::ReadOptions options;
   options.snapshot = read.snapshot;
   options.fill_cache = read.fill_cache;
@@ -159,6 +160,7 @@ void Storage::get_many(Family family, std::span<const std::string_view> keys, Re
 }
 
 void Storage::write(Batch& batch, bool sync) {
+  skip_perf_counters();
   rocksdb::WriteOptions options;
   options.sync = sync;
   logged(*database_, [&] { return database_->db->Write(options, batch.batch_.get()); });

@@ -4,8 +4,10 @@
 #include <rocksdb/convenience.h>
 #include <rocksdb/filter_policy.h>
 #include <rocksdb/memtablerep.h>
+#include <rocksdb/perf_level.h>
 #include <rocksdb/table.h>
 
+#include <algorithm>
 #include <string_view>
 #include <utility>
 
@@ -31,14 +33,28 @@ rocksdb::Options defaults_for(Family family, const StoreOptions& store,
   options.wal_bytes_per_sync = std::uint64_t{1} << 20;
   options.max_total_wal_size = 4 * store.write_buffer_bytes;
 
-  options.write_buffer_size = store.write_buffer_bytes / 6;
-  options.max_write_buffer_number = 3;
+  // Most of a write's time goes in cache misses within a write buffer's skip list. Entries are most
+  // of the keys, so their buffers are small. Rows are most of the bytes, so theirs are large, which
+  // saves compaction.
+  const bool holds_entries = family == Family::local_index || family == Family::global_index;
+  options.write_buffer_size = store.write_buffer_bytes / (holds_entries ? 32 : 4);
+  options.max_write_buffer_number = holds_entries ? 8 : 3;
+  options.level0_file_num_compaction_trigger = 8;
+  options.level0_slowdown_writes_trigger = 32;
+  options.level0_stop_writes_trigger = 48;
+  options.max_bytes_for_level_base = 16 * options.write_buffer_size;
+  options.target_file_size_base = std::max<std::uint64_t>(2 * options.write_buffer_size, 1 << 20);
   options.compression = rocksdb::kLZ4Compression;
   options.level_compaction_dynamic_level_bytes = true;
 
   rocksdb::BlockBasedTableOptions table;
   table.block_cache = cache;
-  if (family == Family::rows) table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+  if (family == Family::rows) {
+    // Every write asks for the old row, and often there is none.
+    table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(14));
+    options.memtable_whole_key_filtering = true;
+    options.memtable_prefix_bloom_size_ratio = 0.01;
+  }
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
   return options;
 }
@@ -104,6 +120,11 @@ Tuning tuning_for(const StoreOptions& options) {
     tuning.families.emplace_back(std::string(family_names.at(family)), chosen);
   }
   return tuning;
+}
+
+void skip_perf_counters() {
+  thread_local bool skipped = false;
+  if (!std::exchange(skipped, true)) rocksdb::SetPerfLevel(rocksdb::PerfLevel::kDisable);
 }
 
 }  // namespace regiondb::engine

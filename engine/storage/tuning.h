@@ -17,4 +17,7 @@ struct Tuning {
 /// Our settings with the user's on top. Fails on those that could lose or corrupt data.
 Tuning tuning_for(const StoreOptions& options);
 
+/// Turns off, once for the calling thread, the counters that RocksDB keeps of every comparison.
+void skip_perf_counters();
+
 }  // namespace regiondb::engine
