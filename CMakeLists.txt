@@ -20,6 +20,8 @@ add_library(regiondb SHARED)
 add_library(regiondb::regiondb ALIAS regiondb)
 set_target_properties(regiondb PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# Calls within the library are then direct.
+target_link_options(regiondb PRIVATE LINKER:-Bsymbolic-functions)
 target_compile_features(regiondb PUBLIC cxx_std_20)
 target_include_directories(regiondb PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 

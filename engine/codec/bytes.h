@@ -15,13 +15,14 @@ namespace regiondb::engine {
 /// Fails with `corruption`, as "damaged data: WHAT".
 [[noreturn]] void fail_damaged(std::string_view what);
 
-inline std::string_view take_bytes(std::string_view& in, std::uint64_t count) {
+[[gnu::always_inline]] inline std::string_view take_bytes(std::string_view& in,
+                                                          std::uint64_t count) {
   if (count > in.size()) fail_damaged("a record ends too soon");
-  const std::string_view bytes = in.substr(0, count);
+  const std::string_view bytes(in.data(), count);
   in.remove_prefix(count);
   return bytes;
 }
-inline std::uint8_t take_byte(std::string_view& in) {
+[[gnu::always_inline]] inline std::uint8_t take_byte(std::string_view& in) {
   return static_cast<std::uint8_t>(take_bytes(in, 1).front());
 }
 

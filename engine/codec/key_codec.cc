@@ -3,6 +3,9 @@
 
 #include "engine/codec/key_codec.h"
 
+#include <boost/endian/conversion.hpp>
+
+#include <array>
 #include <bit>
 #include <cmath>
 #include <span>
@@ -20,6 +23,7 @@ constexpr std::uint8_t bytes_tag = 0x03;
 constexpr std::uint8_t minus_one_tag = 0x7f;
 constexpr std::uint8_t zero_tag = 0x80;
 
+constexpr std::uint64_t each_byte = 0x0101010101010101;
 constexpr std::uint64_t double_sign_bit = std::uint64_t{1} << 63;
 constexpr std::uint64_t only_nan_bits = 0x7ff8000000000000;
 
@@ -33,9 +37,12 @@ void put_ordered_integer(std::string& out, Int128 number) {
   const std::size_t bits =
       high != 0 ? 64 + std::bit_width(high) : std::bit_width(static_cast<std::uint64_t>(magnitude));
   const std::size_t width = (bits + 7) / 8;
-  out.push_back(static_cast<char>(number < 0 ? minus_one_tag - width : zero_tag + width));
-  if (width > 8) put_fixed(out, static_cast<std::uint64_t>(number >> 64), width - 8);
-  put_fixed(out, static_cast<std::uint64_t>(number), width > 8 ? 8 : width);
+  std::array<unsigned char, 1 + sizeof(Int128)> bytes{};
+  boost::endian::store_big_u64(&bytes[1], static_cast<std::uint64_t>(number >> 64));
+  boost::endian::store_big_u64(&bytes[9], static_cast<std::uint64_t>(number));
+  unsigned char& tag = bytes[sizeof(Int128) - width];
+  tag = static_cast<unsigned char>(number < 0 ? minus_one_tag - width : zero_tag + width);
+  out.append(reinterpret_cast<const char*>(&tag), 1 + width);
 }
 
 std::uint64_t ordered_double_bits(double number) {
@@ -54,7 +61,7 @@ struct RawKeyPart {
   std::string_view body{};
 };
 
-RawKeyPart cut_key_part(std::string_view& in, KeyPart part) {
+[[gnu::always_inline]] inline RawKeyPart cut_key_part(std::string_view& in, KeyPart part) {
   const std::uint8_t mask = part.direction == Direction::descending ? 0xff : 0;
   const std::uint8_t tag = take_byte(in) ^ mask;
   if (tag == null_tag) return {tag, mask};
@@ -80,17 +87,23 @@ RawKeyPart cut_key_part(std::string_view& in, KeyPart part) {
 }
 
 Int128 ordered_integer_of(RawKeyPart raw) {
-  const bool negative = raw.tag < zero_tag;
-  const std::uint8_t to_magnitude = negative ? raw.mask ^ 0xff : raw.mask;
+  // All ones if it is negative. Signs are often random, and a branch on them is slow.
+  const int sign = (raw.tag - zero_tag) >> 8;
+  const auto to_magnitude = static_cast<std::uint8_t>(raw.mask ^ sign);
   UInt128 magnitude = 0;
-  for (const char byte : raw.body) {
+  std::string_view rest = raw.body;
+  if (rest.size() >= 8) {
+    const auto* const word = reinterpret_cast<const unsigned char*>(take_bytes(rest, 8).data());
+    magnitude = boost::endian::load_big_u64(word) ^ (to_magnitude * each_byte);
+  }
+  for (const char byte : rest) {
     magnitude = magnitude << 8 | static_cast<std::uint8_t>(byte ^ to_magnitude);
   }
   const auto number = static_cast<Int128>(magnitude);
   if (number < 0 || raw.body.starts_with(static_cast<char>(to_magnitude))) {
     fail_damaged("a key has a malformed number");
   }
-  return negative ? ~number : number;
+  return number ^ sign;
 }
 
 double ordered_double_of(RawKeyPart raw) {

@@ -3,6 +3,7 @@
 // Numbers of up to 128 bits where order does not matter: seven bits a byte, the lowest first, and
 // the top bit set on all bytes but the last.
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -13,8 +14,12 @@
 namespace regiondb::engine {
 
 inline void put_varint(std::string& out, UInt128 number) {
-  for (; number >= 0x80; number >>= 7) out.push_back(static_cast<char>(number | 0x80));
-  out.push_back(static_cast<char>(number));
+  if (number < 0x80) return out.push_back(static_cast<char>(number));
+  std::array<char, 128 / 7 + 1> bytes;
+  std::size_t count = 0;
+  for (; number >= 0x80; number >>= 7) bytes[count++] = static_cast<char>(number | 0x80);
+  bytes[count++] = static_cast<char>(number);
+  out.append(bytes.data(), count);
 }
 
 inline UInt128 take_varint(std::string_view& in) {
