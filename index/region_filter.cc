@@ -35,6 +35,8 @@ bool has_all(const RegionFilter::Block& block, const Masks& masks) {
 #pragma GCC unroll 8
   for (std::size_t word = 0; word < masks.size(); ++word) {
     missing |= masks[word] & ~block.words[word].load(std::memory_order_relaxed);
+    // Half of the words nearly always tell, so this branch is predicted well.
+    if (word + 1 == masks.size() / 2 && missing != 0) break;
   }
   return missing == 0;
 }
@@ -67,14 +69,30 @@ void RegionFilter::add(std::uint64_t hash) {
   values_.fetch_add(1, std::memory_order_relaxed);
 }
 
+void RegionFilter::add_alone(std::uint64_t hash) {
+  Block& block = blocks_[block_of(hash, blocks_.size())];
+  const Masks masks = masks_of(hash);
+  // With no lock and no branch, the caller's work goes on during the cache miss.
+  std::uint64_t missing = 0;
+#pragma GCC unroll 8
+  for (std::size_t word = 0; word < masks.size(); ++word) {
+    const std::uint64_t bits = block.words[word].load(std::memory_order_relaxed);
+    missing |= masks[word] & ~bits;
+    block.words[word].store(bits | masks[word], std::memory_order_relaxed);
+  }
+  values_.store(values_ + (missing != 0 ? 1 : 0), std::memory_order_relaxed);
+}
+
 bool RegionFilter::may_contain(std::uint64_t hash) const {
   return has_all(blocks_[block_of(hash, blocks_.size())], masks_of(hash));
 }
 
 void RegionFilter::select(std::span<const Bits> filters, std::uint64_t hash,
                           std::vector<std::size_t>& positions) {
-  // Asked for all at once, the cache misses overlap.
-  for (const Bits bits : filters) __builtin_prefetch(bits.data() + block_of(hash, bits.size()));
+  // Asked for all at once, the cache misses overlap, and more of them in the second-level cache.
+  for (const Bits bits : filters) {
+    __builtin_prefetch(bits.data() + block_of(hash, bits.size()), /*rw=*/0, /*locality=*/2);
+  }
   const Masks masks = masks_of(hash);
   for (std::size_t position = 0; position < filters.size(); ++position) {
     const Bits bits = filters[position];

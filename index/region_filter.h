@@ -44,6 +44,8 @@ class RegionFilter {
   ~RegionFilter();
 
   void add(std::uint64_t hash);
+  /// Quicker, for a filter that no other thread adds to yet.
+  void add_alone(std::uint64_t hash);
   [[nodiscard]] bool may_contain(std::uint64_t hash) const;
   [[nodiscard]] Bits bits() const { return blocks_; }
 

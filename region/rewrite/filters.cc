@@ -55,7 +55,7 @@ void refresh_region(Core& core, TableLocks& locks, std::string_view start, const
     const KeyRange range = entries_in(old, id);
     engine::Iterator entry(core.storage, rewrite.view().read(false), range);
     for (std::uint64_t read = 1; entry.valid(); entry.step(), ++read) {
-      filter->add(layout.filter_hash(entry.key().substr(range.begin.size())));
+      filter->add_alone(layout.filter_hash(entry.key().substr(range.begin.size())));
       if (read % Job::stride == 0) rewrite.check();
     }
   }

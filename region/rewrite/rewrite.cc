@@ -89,7 +89,9 @@ const std::string& Rewrite::place(const index::IndexLayout& index, std::size_t t
   if (!index.is_global()) {
     const Region& region = *plan_.targets[target];
     region_prefix = region.prefix;
-    if (const auto& filter = region.find(index.id())->filter) filter->add(index.filter_hash(key));
+    // Writers see the targets' filters only after the switch.
+    const auto& filter = region.find(index.id())->filter;
+    if (filter) filter->add_alone(index.filter_hash(key));
   }
   make_stored_key(index, region_prefix, key, stored_key_);
   return stored_key_;
