@@ -38,9 +38,9 @@ std::unique_ptr<Engine> open_engine(std::string_view name, const Setup& setup) {
     changed.options.rocksdb += setup.options.rocksdb;
     return ours(changed, {.regions = 1});
   }
-  if (name == "WiredTiger large cache") {
+  if (name == "WiredTiger LSM large cache") {
     changed.options.cache_bytes += setup.options.write_buffer_bytes;
-    return open_wiredtiger(changed, /*lsm=*/false);
+    return open_wiredtiger(changed, /*lsm=*/true);
   }
   throw std::invalid_argument(fmt::format("no engine is named {}", name));
 }

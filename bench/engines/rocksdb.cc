@@ -37,6 +37,7 @@ std::int64_t number_at(rocksdb::Slice bytes, std::size_t from_end) {
 class Rocksdb::Connection final : public Client {
  public:
   explicit Connection(Rocksdb& engine) : engine_(engine), workload_(engine.setup.workload) {
+    engine::skip_perf_counters();
     options_.sync = engine.setup.options.sync;
   }
 
@@ -143,6 +144,14 @@ Rocksdb::Rocksdb(const Setup& setup, Entries entries) : Engine(setup), entries_(
 }
 
 std::unique_ptr<Client> Rocksdb::connect() { return std::make_unique<Connection>(*this); }
+
+void Rocksdb::load() {
+  Engine::load();
+  // As after a bulk load.
+  for (rocksdb::ColumnFamilyHandle* const family : {rows_, index_}) {
+    check_rocks(db_->CompactRange({}, family, nullptr, nullptr));
+  }
+}
 
 void Rocksdb::settle() {
   check_rocks(db_->Flush({}, {rows_, index_}));

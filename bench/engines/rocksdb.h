@@ -22,6 +22,7 @@ class Rocksdb final : public Engine {
   Rocksdb(const Setup& setup, Entries entries);
 
   std::unique_ptr<Client> connect() override;
+  void load() override;
   void settle() override;
   /// The plain way to split, with writers locked out: deletes each entry and puts it under a new
   /// prefix, in batches. Returns how many it moved.

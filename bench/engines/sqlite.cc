@@ -74,14 +74,18 @@ class SqliteClient final : public Client {
     }
     if (records.size() > 1) db.step(commit_);
   }
-  void update(std::int64_t id, std::int64_t value) override { db.step(bind(update_, {value, id})); }
-  Digest get(std::int64_t id) override { return read_rows(bind(get_, {id})); }
+  void update(std::int64_t id, std::int64_t value) override {
+    bind(update_, {value, id});
+    db.step(update_);
+  }
+  Digest get(std::int64_t id) override { return read_rows(get_, {id}); }
   Digest rows_between(std::int64_t min, std::int64_t max) override {
-    return read_rows(min == max ? bind(equal_, {min}) : bind(rows_, {min, max}));
+    return min == max ? read_rows(equal_, {min}) : read_rows(rows_, {min, max});
   }
   Digest entries_between(std::int64_t min, std::int64_t max) override {
     Digest digest;
-    for (sqlite3_stmt* const row = bind(entries_, {min, max}).get(); db.step(entries_);) {
+    bind(entries_, {min, max});
+    for (sqlite3_stmt* const row = entries_.get(); db.step(entries_);) {
       digest += Digest::of_entry(sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1));
     }
     return digest;
@@ -90,16 +94,15 @@ class SqliteClient final : public Client {
   SqliteConnection db;
 
  private:
-  static const Statement& bind(const Statement& statement,
-                               std::initializer_list<std::int64_t> numbers) {
+  static void bind(const Statement& statement, std::initializer_list<std::int64_t> numbers) {
     int position = 0;
     for (const std::int64_t number : numbers) {
       sqlite3_bind_int64(statement.get(), ++position, number);
     }
-    return statement;
   }
 
-  Digest read_rows(const Statement& statement) {
+  Digest read_rows(const Statement& statement, std::initializer_list<std::int64_t> numbers) {
+    bind(statement, numbers);
     Digest digest;
     for (sqlite3_stmt* const row = statement.get(); db.step(statement);) {
       Record record{sqlite3_column_int64(row, 0)};

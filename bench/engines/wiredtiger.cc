@@ -135,10 +135,13 @@ class Wiredtiger final : public Engine {
  public:
   Wiredtiger(const Setup& setup, bool lsm) : Engine(setup) {
     // As in regiondb, each commit hands its log record to the system, which may keep it unsynced.
-    const std::string options = fmt::format(
+    std::string options = fmt::format(
         "create,cache_size={},log=(enabled),transaction_sync=(enabled,method={}),"
         "checkpoint=(log_size=512MB)",
         setup.options.cache_bytes, setup.options.sync ? "fsync" : "none");
+    // By default only a fifth of the cache may be dirty, and pages have 32 KB. With random keys, a
+    // B-tree then writes many times as much.
+    if (!lsm) options += ",eviction_dirty_target=70,eviction_dirty_trigger=90";
     WT_CONNECTION* opened = nullptr;
     check_tiger(wiredtiger_open(folder.path().c_str(), nullptr, options.c_str(), &opened));
     connection_.reset(opened);
@@ -146,7 +149,7 @@ class Wiredtiger final : public Engine {
 
     // The cache must hold a few chunks of each tree.
     const std::uint64_t chunk_bytes = setup.options.cache_bytes / 4 / (1 + setup.workload.indexes);
-    kind_ = lsm ? fmt::format("type=lsm,lsm=(chunk_size={}),", chunk_bytes) : "";
+    kind_ = lsm ? fmt::format("type=lsm,lsm=(chunk_size={}),", chunk_bytes) : "leaf_page_max=4KB,";
     create("table:t", fmt::format("key_format=q,value_format=S{},columns=(id,body{})",
                                   for_each_column(setup.workload, "q"),
                                   for_each_column(setup.workload, ",c{0}")));

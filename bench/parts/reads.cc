@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "bench/engines/regiondb.h"
 #include "bench/measure.h"
 
@@ -9,6 +11,14 @@ namespace regiondb::bench {
 namespace {
 
 constexpr std::size_t range_rows = 100;
+
+bool finds_key(Client& client, const Question& question) {
+  return client.get(question.min) == question.rows;
+}
+
+bool finds_entries(Client& client, const Question& question) {
+  return client.entries_between(question.min, question.max) == question.entries;
+}
 
 bool finds_rows(Client& client, const Question& question) {
   return client.rows_between(question.min, question.max) == question.rows;
@@ -27,34 +37,37 @@ bool finds_by_scan(const Table& table, const Question& question) {
 void add_reads(const Setup& setup) {
   const Workload workload = setup.workload;
   const auto loaded = std::make_shared<LoadedEngines>(setup);
-  const auto add = [&](std::string_view work, const std::string& name, auto answers_rightly) {
+  const auto add = [&](std::string_view work, const std::string& name, auto ask,
+                       auto answers_rightly) {
     const std::string title = fmt::format("reads/{}/{}", work, name);
     add_loop(title, workload, [=](benchmark::State& state) {
       const std::unique_ptr<Client> client = loaded->named(name).connect();
       const Model& model = loaded->model();
+      std::vector<Question> questions(state.max_iterations);
       // Other cases leave other blocks in the cache, and SQLite's starts empty on each connection.
-      for (auto step = state.max_iterations; step > 0; --step) answers_rightly(*client, model);
-      for ([[maybe_unused]] const auto step : state) expect(answers_rightly(*client, model), title);
+      for (auto step = state.max_iterations; step > 0; --step) answers_rightly(*client, ask(model));
+      std::ranges::generate(questions, [&] { return ask(model); });
+      auto question = questions.begin();
+      for ([[maybe_unused]] const auto step : state) {
+        expect(answers_rightly(*client, *question++), title);
+      }
     });
   };
+  const auto a_row = [=](const Model& /*model*/) {
+    const Record record = workload.record(random_bits() % workload.rows);
+    return Question{record.id, record.id, Digest::of(record)};
+  };
+  const auto a_value = [](const Model& model) { return model.ask(random_bits(), 1); };
+  const auto a_range = [](const Model& model) { return model.ask(random_bits(), range_rows); };
 
-  for (const char* const name : {"regiondb", "regiondb 256 regions", "regiondb global",
-                                 "regiondb 256 unfiltered", "regiondb from batches", "regiondb SQL",
-                                 "regiondb mmap", "SQLite", "SQLite mmap", "WiredTiger B-tree"}) {
-    add("get", name, [=](Client& client, const Model& /*model*/) {
-      const Record record = workload.record(random_bits() % workload.rows);
-      return client.get(record.id) == Digest::of(record);
-    });
-    add("lookup", name, [](Client& client, const Model& model) {
-      return finds_rows(client, model.ask(random_bits(), 1));
-    });
-    add("covering range", name, [](Client& client, const Model& model) {
-      const Question question = model.ask(random_bits(), range_rows);
-      return client.entries_between(question.min, question.max) == question.entries;
-    });
-    add("range with rows", name, [](Client& client, const Model& model) {
-      return finds_rows(client, model.ask(random_bits(), range_rows));
-    });
+  for (const char* const name :
+       {"regiondb", "regiondb 256 regions", "regiondb global", "regiondb 256 unfiltered",
+        "regiondb from batches", "regiondb SQL", "regiondb mmap", "RocksDB", "SQLite",
+        "SQLite mmap", "WiredTiger B-tree"}) {
+    add("get", name, a_row, finds_key);
+    add("lookup", name, a_value, finds_rows);
+    add("covering range", name, a_range, finds_entries);
+    add("range with rows", name, a_range, finds_rows);
   }
 
   add_loop("reads/lookup/regiondb full scan", workload, [=](benchmark::State& state) {

@@ -45,7 +45,7 @@ double split_under_writer(const Setup& setup, std::chrono::microseconds interval
 double split_under_lock(const Setup& setup) {
   const Workload& workload = setup.workload;
   Rocksdb engine(setup, Rocksdb::Entries::handed);
-  engine.load();
+  write_rows(engine, 100);
   engine.settle();
   return seconds_of([&] {
     expect(engine.move_entries(workload.boundary(1, 2)) == workload.rows * workload.indexes,

@@ -40,7 +40,7 @@ void add_batches(std::string_view work, const Setup& setup, std::size_t batch_ro
 void add_writes(const Setup& setup) {
   add_batches("batches of 100", setup, 100,
               {"regiondb", "RocksDB", "RocksDB hand-kept", "SQLite", "WiredTiger B-tree",
-               "WiredTiger LSM", "WiredTiger large cache"});
+               "WiredTiger LSM", "WiredTiger LSM large cache"});
   add_batches("single rows", setup, 1,
               {"regiondb", "regiondb SQL", "RocksDB", "RocksDB hand-kept", "SQLite",
                "WiredTiger B-tree", "WiredTiger LSM"});
