@@ -50,6 +50,8 @@ rocksdb::Options defaults_for(Family family, const StoreOptions& store,
   rocksdb::BlockBasedTableOptions table;
   table.block_cache = cache;
   if (family == Family::rows) {
+    // A fetch of one row reads and decompresses its whole block.
+    table.block_size = 2048;
     // Every write asks for the old row, and often there is none.
     table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(14));
     options.memtable_whole_key_filtering = true;

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t most_fetched_rows = 128;
 constexpr std::size_t most_fetched_bytes = std::size_t{1} << 20;
 /// A fetched row brings its whole block into the cache.
-constexpr std::uint64_t block_bytes = 4096;
+constexpr std::uint64_t block_bytes = 2048;
 /// One scan may fill this part of the cache.
 constexpr std::uint64_t cache_parts = 8;
 
