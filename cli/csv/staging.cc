@@ -9,7 +9,7 @@ namespace regiondb::cli {
 namespace {
 
 template <typename T>
-T blaming_row(Result<T> result) {
+T blaming_row(Result<T>&& result) {
   if (!result.ok() && result.error().code != ErrorCode::io &&
       result.error().code != ErrorCode::corruption) {
     throw BadRow{result.error().message};

@@ -28,11 +28,12 @@ bool Capture::follows(std::uint64_t index_id) const {
 void Capture::record(const EntryChange& change) noexcept {
   const engine::Lock lock(mutex_);
   if (!health_.ok()) return;
-  health_ = engine::guarded([&]() REQUIRES(mutex_) {
+  engine::Spool& spool = *spool_;
+  health_ = engine::guarded([&] {
     std::string rest;
     engine::put_number(rest, change.index_id);
     if (change.value) engine::put_string(rest, *change.value);
-    spool_->add(change.key, rest);
+    spool.add(change.key, rest);
   });
 }
 

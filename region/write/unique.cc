@@ -49,8 +49,8 @@ void for_each_duplicate(const Storage& storage, const View& view, const TableSta
 void UniqueClaims::add(const TableState& table, const Index& index, const index::Entries& before,
                        const index::Entries& after) {
   const auto key_of = [](const index::Entries& entries) {
-    const bool counts = !entries.all().empty() && !entries.all().front().has_null;
-    return counts ? std::string_view(entries.all().front().key) : "";
+    const index::Entry* const entry = entries.all().empty() ? nullptr : entries.all().data();
+    return entry != nullptr && !entry->has_null ? std::string_view(entry->key) : "";
   };
   const std::string_view old_key = key_of(before);
   const std::string_view new_key = key_of(after);
@@ -78,6 +78,7 @@ void UniqueClaims::check(const Storage& storage) const {
   for (const auto& [index, claims] : by_index_) {
     const index::IndexLayout& layout = *index->layout;
     std::vector<index::Span> spans;
+    spans.reserve(claims.taken.size());
     for (const auto& [values, key] : claims.taken) {
       spans.push_back(index::Span::starting_with(values, layout.value_parts()));
     }

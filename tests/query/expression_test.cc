@@ -60,7 +60,10 @@ TEST(Expressions, MayBeLongButNotDeep) {
   EXPECT_EQ(engine::take_expression(in).to_sql(), chain.to_sql());
   EXPECT_TRUE(fails(formula_of(deep), ErrorCode::limit_exceeded, "nested"));
   Expression doubled = true;
-  for (int i = 0; i < 100; ++i) doubled = doubled || doubled;
+  for (int i = 0; i < 100; ++i) {
+    const Expression twin = doubled;
+    doubled = doubled || twin;
+  }
   EXPECT_TRUE(fails(formula_of(doubled), ErrorCode::limit_exceeded, "terms"));
 }
 
