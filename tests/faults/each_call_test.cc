@@ -107,14 +107,27 @@ const DiskImage& store_killed_in_a_build() {
   return image;
 }
 
+bool is_active(const Trial& trial, const IndexSpec& index) {
+  const auto schema = trial.items().schema().value();
+  const IndexInfo* const built = schema->find_index(index.name);
+  return built != nullptr && built->state == IndexState::active;
+}
+
 Work build_of(const IndexSpec& index) {
   return {"build_" + index.name,
           [index](Trial& trial) { trial.items().create_index(index).value(); },
-          [index](const Trial& trial) {
-            const auto schema = trial.items().schema().value();
-            const IndexInfo* const built = schema->find_index(index.name);
-            return built != nullptr && built->state == IndexState::active;
-          }};
+          [index](const Trial& trial) { return is_active(trial, index); }};
+}
+
+/// A fault in the resumed build disables its index, so a second try rebuilds that.
+void open_and_finish_build(Trial& trial) {
+  const std::string& name = extra_indexes().back().name;
+  if (trial.store) trial.items().rebuild_index(name).value();
+  trial.open();
+  trial.store->wait_for_background_work().value();
+  trial.store->sync().value();
+  const IndexInfo index = *trial.items().schema().value()->find_index(name);
+  if (index.state != IndexState::active) engine::fail(ErrorCode::io, "{}", index.failure);
 }
 
 std::vector<Work> rewrites_and_loads() {
@@ -153,8 +166,8 @@ std::vector<Work> all_work() {
          create_tables(*trial.store);
        },
        [](const Trial& trial) { return trial.store->table("progress").ok(); }, no_store},
-      {"open_after_a_crash", [](Trial& trial) { trial.open(); },
-       [](const Trial& trial) { return trial.items().schema().value()->indexes.size() == 4; },
+      {"open_after_a_crash", open_and_finish_build,
+       [](const Trial& trial) { return is_active(trial, extra_indexes().back()); },
        store_killed_in_a_build},
   };
   std::ranges::move(rewrites_and_loads(), std::back_inserter(all));
@@ -163,10 +176,8 @@ std::vector<Work> all_work() {
 
 class EachCall : public testing::TestWithParam<Work> {
  protected:
-  /// The long form takes every case. The short one takes about `sample` of them, evenly spread.
-  static std::size_t stride_for(std::size_t cases, std::size_t sample) {
-    return setting("EVERY_CALL", 0) != 0 ? 1 : cases / sample + 1;
-  }
+  /// A short run takes a sample of the cases, evenly spread.
+  static std::size_t stride_for(std::size_t cases) { return cases / setting("CALLS", 16) + 1; }
 
   /// The fault strikes the Nth of the calls that it can, for each N. A full disk then stays full.
   static void strike_each_call(Fault fault) {
@@ -183,7 +194,7 @@ class EachCall : public testing::TestWithParam<Work> {
     trial->disk.heal();
     ASSERT_GT(calls, 0);
 
-    const std::size_t stride = stride_for(calls, fault == Fault::io_error ? 16 : 6);
+    const std::size_t stride = stride_for(calls);
     int struck = 0;
     for (std::size_t nth = setting("SEED", 0) % stride; nth < calls; nth += stride, ++struck) {
       std::string first = "no call";
@@ -268,7 +279,7 @@ class EachCall : public testing::TestWithParam<Work> {
     trial->disk.heal();
     crash_now("at the end", true);
 
-    const std::size_t stride = stride_for(all.size(), 16);
+    const std::size_t stride = stride_for(all.size());
     int recovered = 0;
     for (std::size_t i = (all.size() - 1) % stride; i < all.size(); i += stride, ++recovered) {
       EXPECT_NO_THROW(GetParam().recover(all[i].files, all[i].promise, all[i].must_be_done))
