@@ -231,9 +231,9 @@ TEST_F(Sessions, ShowGivesRegionsIndexesAndStatistics) {
 
 // Statements beside other writers.
 
-using Concurrent = SqlTest;
+using SqlThreads = SqlTest;
 
-TEST_F(Concurrent, NoIncrementIsLost) {
+TEST_F(SqlThreads, NoIncrementIsLost) {
   indexed_people(30);
   run("CREATE INDEX by_age ON people (age)");
   on_threads(50, [&](int thread) {
@@ -249,7 +249,7 @@ TEST_F(Concurrent, NoIncrementIsLost) {
             (Lines{"200", "210", "220"}));
 }
 
-TEST_F(Concurrent, ARowChangedBetweenScanAndLockIsCheckedAgain) {
+TEST_F(SqlThreads, ARowChangedBetweenScanAndLockIsCheckedAgain) {
   const Table table = indexed_people(40);
   Batch rival;
   rival.erase(table, {1}).upsert(table, {{"id", 11}, {"city", "away"}});
@@ -269,7 +269,7 @@ TEST_F(Concurrent, ARowChangedBetweenScanAndLockIsCheckedAgain) {
             (Lines{"11 | 11", "21 | 501", "31 | 32"}));
 }
 
-TEST_F(Concurrent, OfTwoInsertsOfOneKeyOrOneUniqueValueExactlyOneWins) {
+TEST_F(SqlThreads, OfTwoInsertsOfOneKeyOrOneUniqueValueExactlyOneWins) {
   constexpr int rounds = 50;
   indexed_people(0, {{1000}});
   run("CREATE UNIQUE LOCAL INDEX one_age ON people (age)");
@@ -290,7 +290,7 @@ TEST_F(Concurrent, OfTwoInsertsOfOneKeyOrOneUniqueValueExactlyOneWins) {
   EXPECT_EQ(run("SELECT COUNT(*), COUNT(DISTINCT age) FROM people"), Lines{"100 | 50"});
 }
 
-TEST_F(Concurrent, AnUpdateSurvivesColumnsThatMove) {
+TEST_F(SqlThreads, AnUpdateSurvivesColumnsThatMove) {
   run("CREATE TABLE t (" +
       list_of(30, "", [](std::size_t i) { return fmt::format("c{} TEXT, ", i); }) +
       "n INTEGER DEFAULT 0, id INTEGER PRIMARY KEY)");
@@ -309,7 +309,7 @@ TEST_F(Concurrent, AnUpdateSurvivesColumnsThatMove) {
   EXPECT_EQ(run("SELECT DISTINCT n FROM t"), Lines{std::to_string(updates)});
 }
 
-TEST_F(Concurrent, UpsertSelectIntoItselfNeverReadsItsOwnRows) {
+TEST_F(SqlThreads, UpsertSelectIntoItselfNeverReadsItsOwnRows) {
   const Table table = indexed_people(40);
   on_threads(5, [&](int thread) {
     Session own(store());
@@ -328,7 +328,7 @@ TEST_F(Concurrent, UpsertSelectIntoItselfNeverReadsItsOwnRows) {
   EXPECT_EQ(run("SELECT COUNT(*) FROM people"), Lines{std::to_string(24 + 4 * 128)});
 }
 
-TEST_F(Concurrent, UpsertSelectRunsDuringAPausedSplit) {
+TEST_F(SqlThreads, UpsertSelectRunsDuringAPausedSplit) {
   const Table table = indexed_people(10);
   int rows = 10;
   for (const Step step : {Step::intended, Step::captured, Step::ingested, Step::caught_up}) {
@@ -340,7 +340,7 @@ TEST_F(Concurrent, UpsertSelectRunsDuringAPausedSplit) {
   }
 }
 
-TEST_F(Concurrent, QueriesReadOnAcrossASplitAndAMerge) {
+TEST_F(SqlThreads, QueriesReadOnAcrossASplitAndAMerge) {
   indexed_people(300, {{100}});
   const char* const groups = "SELECT city, COUNT(*), MAX(id) FROM people GROUP BY city";
   ASSERT_EQ(std::ranges::count(run(std::string("EXPLAIN ") + groups), "GROUP BY city (streaming)"),
