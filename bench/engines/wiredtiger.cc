@@ -169,12 +169,14 @@ class Wiredtiger final : public Engine {
       records.push_back(setup.workload.record(records.size()));
     }
     std::ranges::sort(records, {}, &Record::id);
-    const std::unique_ptr<Client> client = connect();
+    std::unique_ptr<Client> client = connect();
     for (std::span rest = records; !rest.empty();) {
       const std::size_t count = std::min<std::size_t>(rest.size(), 1000);
       client->write(rest.first(count));
       rest = rest.subspan(count);
     }
+    // A table with an open cursor takes no new index.
+    client.reset();
     create_indexes();
   }
 
