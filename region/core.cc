@@ -12,7 +12,7 @@ Core::Core(const std::filesystem::path& directory, StoreOptions store_options, H
     : options(std::move(store_options)),
       hooks(std::move(test_hooks)),
       storage(directory, options, hooks.env),
-      filter_budget{options.filter_bytes},
+      filter_memory(options.filter_bytes),
       catalog(storage),
       feed(*this),
       background(*this) {

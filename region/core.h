@@ -53,7 +53,7 @@ class Core {
   const StoreOptions options;
   const Hooks hooks;
   Storage storage;
-  index::FilterBudget filter_budget;
+  index::FilterMemory filter_memory;
   Catalog catalog;
   Feed feed;
   Stripes row_locks;

@@ -76,7 +76,7 @@ Statistics Store::statistics() const {
   Statistics statistics{.rows_written = meters.rows_written,
                         .row_bytes_written = meters.row_bytes_written,
                         .entries_written = meters.entries_written,
-                        .filter_bytes = core_->filter_budget.used_bytes,
+                        .filter_bytes = core_->filter_memory.used_bytes(),
                         .splits = meters.splits,
                         .merges = meters.merges,
                         .writes = meters.writes.summary(),

@@ -113,7 +113,7 @@ void TableState::derive(const TableState* previous) {
     for (std::size_t position = 0; position < regions.size(); ++position) {
       const Region::LocalIndex* const held = regions[position]->find(index.id());
       if (held == nullptr) index.complete = false;
-      if (held != nullptr && held->filter) index.filters[position] = held->filter->bits();
+      if (held != nullptr && held->filter) index.filters[position] = held->filter->blocks();
     }
   }
 

@@ -95,7 +95,7 @@ struct Index {
   std::string icu_version{};
   std::shared_ptr<IndexActivity> activity = std::make_shared<IndexActivity>();
   /// Derived: a local index's filters, by region position.
-  std::vector<index::RegionFilter::Bits> filters{};
+  std::vector<index::FilterBlocks> filters{};
 
   [[nodiscard]] std::uint64_t id() const { return layout->id(); }
   /// Whether a writer to this region must write its entries.

@@ -13,10 +13,13 @@
 namespace regiondb::region {
 namespace {
 
+auto is_filled_with(const Index& index) {
+  return [&](const auto& region) { return index.is_kept_in(*region); };
+}
+
 /// Where a build goes on. A global index is filled for all regions at once.
 std::size_t first_unfilled(const TableState& table, const Index& index) {
-  const auto is_filled = [&](const auto& region) { return index.is_kept_in(*region); };
-  return std::ranges::find_if_not(table.regions, is_filled) - table.regions.begin();
+  return std::ranges::find_if_not(table.regions, is_filled_with(index)) - table.regions.begin();
 }
 
 KeyRange range_to_fill(const index::IndexLayout& index, const Region& region) {
@@ -81,8 +84,7 @@ class Build {
       fill(*table, 0, regions, job);
       return true;
     }
-    const auto is_filled = [&](const auto& region) { return index.is_kept_in(*region); };
-    const auto filled = std::ranges::count_if(table->regions, is_filled);
+    const auto filled = std::ranges::count_if(table->regions, is_filled_with(index));
     fill(*table, first_unfilled(*table, index), 1,
          job.part(share(filled, regions), share(filled + 1, regions)));
     return true;
@@ -105,7 +107,7 @@ class Build {
     engine::Sorter sorted = sort_entries(rewrite, job.part(0, 0.6));
     if (!layout.is_global() && wants_filters(table.regions.size())) {
       target->indexes.front().filter =
-          index::RegionFilter::make(core_.filter_budget, sorted.size());
+          index::RegionFilter::make(core_.filter_memory, id_, sorted.size());
     }
     engine::SortedRun run(core_.storage, family_of(layout));
     const std::size_t salt_bytes = layout.spec().salt_buckets > 0 ? 1 : 0;

@@ -19,10 +19,10 @@ KeyRange entries_in(const Region& region, std::uint64_t index_id) {
 /// The indexes of `region` that should, and can, have a new filter.
 std::vector<std::uint64_t> due_filters(Core& core, const Region& region) {
   std::vector<std::uint64_t> due;
-  if (!RegionFilter::affordable(core.filter_budget, 0)) return due;
+  if (!RegionFilter::affordable(core.filter_memory, 0)) return due;
   for (const auto& [id, filter] : region.indexes) {
     if (filter && !filter->wants_resizing()) continue;
-    if (RegionFilter::affordable(core.filter_budget, leading_values_in(core.storage, region, id))) {
+    if (RegionFilter::affordable(core.filter_memory, leading_values_in(core.storage, region, id))) {
       due.push_back(id);
     }
   }
@@ -42,7 +42,8 @@ void refresh_region(Core& core, TableLocks& locks, std::string_view start, const
   fresh->indexes.clear();
   Rewrite::Plan plan{.first_region = position, .targets = {fresh}};
   for (const std::uint64_t id : due_filters(core, old)) {
-    auto filter = RegionFilter::make(core.filter_budget, leading_values_in(core.storage, old, id));
+    auto filter =
+        RegionFilter::make(core.filter_memory, id, leading_values_in(core.storage, old, id));
     if (!filter) continue;
     fresh->indexes.push_back({id, std::move(filter)});
     plan.indexes.push_back(*table->find_index(id));

@@ -37,9 +37,9 @@ Rewrite::Plan plan_of(Core& core, const TableState& table, const NewShape& shape
     for (std::size_t i = 0; i < plan.indexes.size(); ++i) {
       // Between every piece having all the values, and each having its own.
       const std::uint64_t expected = 2 * values[i] / (pieces + 1);
+      const std::uint64_t id = plan.indexes[i].id();
       region->indexes.push_back(
-          {plan.indexes[i].id(),
-           filtered ? index::RegionFilter::make(core.filter_budget, expected) : nullptr});
+          {id, filtered ? index::RegionFilter::make(core.filter_memory, id, expected) : nullptr});
     }
     plan.filling.push_back(KeyRange::of_prefix(Family::local_index, region->prefix));
     plan.targets.push_back(region);

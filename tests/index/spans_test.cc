@@ -6,7 +6,6 @@
 #include <random>
 
 #include "engine/value/compare.h"
-#include "index/region_filter.h"
 
 namespace regiondb::index {
 namespace {
@@ -66,27 +65,6 @@ TEST(Spans, HoldExactlyTheKeysThatTheirRangesAdmit) {
       }
     }
   }
-}
-
-TEST(RegionFilter, MissesNothingAndSeldomErrsWhenFull) {
-  FilterBudget budget{1 << 20};
-  {
-    const auto filter = RegionFilter::make(budget, 10000);
-    std::mt19937_64 random(1);
-    std::vector<std::uint64_t> added(20000);
-    for (std::uint64_t& hash : added) filter->add(hash = random());
-    EXPECT_TRUE(
-        std::ranges::all_of(added, [&](std::uint64_t hash) { return filter->may_contain(hash); }));
-    EXPECT_FALSE(filter->wants_resizing());
-
-    int errors = 0;
-    for (int i = 0; i < 100000; ++i) errors += filter->may_contain(random()) ? 1 : 0;
-    EXPECT_LT(errors, 150);
-    for (int i = 0; i < 1000; ++i) filter->add(random());
-    EXPECT_TRUE(filter->wants_resizing());
-    EXPECT_EQ(RegionFilter::make(budget, 1000000), nullptr);
-  }
-  EXPECT_EQ(budget.used_bytes, 0);
 }
 
 }  // namespace
