@@ -115,6 +115,48 @@ double ordered_double_of(RawKeyPart raw) {
   return number;
 }
 
+/// Most parts are plain integers. False, with nothing taken, unless this is a sound one.
+bool take_plain_integer(std::string_view& in, KeyPart part, std::int64_t& number) {
+  const bool is_plain =
+      part.type.kind == Type::Kind::bigint || part.type.kind == Type::Kind::integer;
+  if (!is_plain || in.empty()) return false;
+  const auto* const bytes = reinterpret_cast<const unsigned char*>(in.data());
+  const std::uint64_t mask = part.direction == Direction::descending ? UINT64_MAX : 0;
+  const std::int64_t from_zero = static_cast<std::uint8_t>(bytes[0] ^ mask) - zero_tag;
+  // All ones if it is negative. Signs are often random, and a branch on them is slow.
+  const std::uint64_t sign = from_zero >> 8;
+  const std::size_t width = from_zero ^ sign;
+  if (width > 8 || width >= in.size()) return false;
+
+  std::uint64_t magnitude = 0;
+  if (width == 8) {
+    magnitude = boost::endian::load_big_u64(bytes + 1) ^ mask ^ sign;
+  } else {
+    for (std::size_t i = 1; i <= width; ++i) {
+      magnitude = magnitude << 8 | static_cast<std::uint8_t>(bytes[i] ^ mask ^ sign);
+    }
+  }
+  if (magnitude > INT64_MAX || (std::bit_width(magnitude) + 7) / 8 != width) return false;
+  number = static_cast<std::int64_t>(magnitude ^ sign);
+  in.remove_prefix(1 + width);
+  return true;
+}
+
+[[gnu::noinline]] void take_any_part(std::string_view& in, KeyPart part, Value& into) {
+  const RawKeyPart raw = cut_key_part(in, part);
+  if (raw.tag == null_tag) {
+    into.variant() = std::monostate{};
+  } else if (raw.tag == bytes_tag) {
+    std::string& bytes = load_bytes(raw.body, part.type, into);
+    if (raw.mask != 0) invert_bytes(bytes);
+    unescape(bytes);
+  } else if (raw.tag == double_tag) {
+    into.variant() = ordered_double_of(raw);
+  } else {
+    load_integer(ordered_integer_of(raw), part.type, into);
+  }
+}
+
 }  // namespace
 
 void put_key_part(std::string& out, const Value& value, KeyPart part) {
@@ -134,18 +176,9 @@ void put_key_part(std::string& out, const Value& value, KeyPart part) {
 }
 
 void take_key_part(std::string_view& in, KeyPart part, Value& into) {
-  const RawKeyPart raw = cut_key_part(in, part);
-  if (raw.tag == null_tag) {
-    into.variant() = std::monostate{};
-  } else if (raw.tag == bytes_tag) {
-    std::string& bytes = load_bytes(raw.body, part.type, into);
-    if (raw.mask != 0) invert_bytes(bytes);
-    unescape(bytes);
-  } else if (raw.tag == double_tag) {
-    into.variant() = ordered_double_of(raw);
-  } else {
-    load_integer(ordered_integer_of(raw), part.type, into);
-  }
+  // A cursor reuses its row, so it nearly always holds a number already.
+  auto* const number = std::get_if<std::int64_t>(&into.variant());
+  if (number == nullptr || !take_plain_integer(in, part, *number)) take_any_part(in, part, into);
 }
 
 void skip_key_part(std::string_view& in, KeyPart part) { cut_key_part(in, part); }

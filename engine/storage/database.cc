@@ -60,7 +60,7 @@ Database::Database(const std::filesystem::path& path, bool may_create, Tuning tu
   statistics->set_stats_level(rocksdb::StatsLevel::kExceptHistogramOrTimers);
   tuning.database.env = careful_env.get();
   tuning.database.statistics = statistics;
-  tuning.database.listeners = {meter, health};
+  tuning.database.listeners = {meter, health, spare_cursors};
   tuning.database.create_if_missing = directory.is_new();
   tuning.database.create_missing_column_families = directory.is_new();
 
@@ -89,6 +89,7 @@ Database::Database(const std::filesystem::path& path, bool may_create, Tuning tu
 }
 
 Database::~Database() {
+  spare_cursors->drop_all();
   // Recovery takes a damaged log for one that a crash cut short. With the log empty, damage to a
   // store that was closed is always reported. If this fails, the log still has everything.
   if (health->has_failed()) return;

@@ -14,6 +14,7 @@
 #include "engine/mutex.h"
 #include "engine/storage/careful_files.h"
 #include "engine/storage/directory.h"
+#include "engine/storage/spare_cursors.h"
 #include "engine/storage/storage.h"
 #include "engine/storage/tuning.h"
 
@@ -55,6 +56,7 @@ struct Database {
   std::shared_ptr<CarefulFiles> files;
   std::unique_ptr<rocksdb::Env> careful_env;
   std::shared_ptr<WriteMeter> meter = std::make_shared<WriteMeter>();
+  std::shared_ptr<SpareCursors> spare_cursors = std::make_shared<SpareCursors>();
   std::shared_ptr<rocksdb::Statistics> statistics;
   std::unique_ptr<rocksdb::DB> db;
   std::vector<std::unique_ptr<rocksdb::ColumnFamilyHandle>> handles;

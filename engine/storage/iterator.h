@@ -17,8 +17,7 @@ namespace regiondb::engine {
 class Iterator {
  public:
   /// Walks a range of which parts may have been erased. It first reads all of it, to meet any
-  /// error.
-  /// `check` may throw to give that up.
+  /// error; `check` may throw to give that up.
   static Iterator across_erasures(
       const Storage& storage, Storage::Read read, KeyRange range,
       const std::function<void()>& check = [] {});
@@ -42,6 +41,7 @@ class Iterator {
 
  private:
   void arrive();
+  void halt();
 
   struct State;
   std::unique_ptr<State> state_;

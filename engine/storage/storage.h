@@ -36,6 +36,9 @@ inline std::string_view name_of(Family family) {
   return family_names.at(static_cast<std::size_t>(family));
 }
 
+/// A fetch of one row reads, decompresses and caches its whole block.
+inline constexpr std::size_t row_block_bytes = 2048;
+
 /// From `begin` up to, and without, `end`. An empty `end` is the end of the family.
 struct KeyRange {
   Family family = Family::catalog;

@@ -50,8 +50,7 @@ rocksdb::Options defaults_for(Family family, const StoreOptions& store,
   rocksdb::BlockBasedTableOptions table;
   table.block_cache = cache;
   if (family == Family::rows) {
-    // A fetch of one row reads and decompresses its whole block.
-    table.block_size = 2048;
+    table.block_size = row_block_bytes;
     // Every write asks for the old row, and often there is none.
     table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(14));
     options.memtable_whole_key_filtering = true;
@@ -126,7 +125,10 @@ Tuning tuning_for(const StoreOptions& options) {
 
 void skip_perf_counters() {
   thread_local bool skipped = false;
-  if (!std::exchange(skipped, true)) rocksdb::SetPerfLevel(rocksdb::PerfLevel::kDisable);
+  if (std::exchange(skipped, true)) return;
+  // Any other level is the choice of a host that uses RocksDB itself.
+  const bool is_default = rocksdb::GetPerfLevel() == rocksdb::PerfLevel::kEnableCount;
+  if (is_default) rocksdb::SetPerfLevel(rocksdb::PerfLevel::kDisable);
 }
 
 }  // namespace regiondb::engine

@@ -12,19 +12,16 @@ KeyScan::KeyScan(const Storage& storage, Storage::Read read, Route route, Order 
       order_(order),
       after_(std::move(after)) {}
 
-bool KeyScan::next() {
+bool KeyScan::take_next_source() {
   const auto comes_later = [&](const Source* a, const Source* b) {
     return order_ == Order::reverse ? a->key() < b->key() : b->key() < a->key();
   };
-  if (current_ != nullptr) {
-    current_->iterator.step();
-    if (current_->iterator.valid()) {
-      if (waiting_.empty() || comes_later(waiting_.front(), current_)) return true;
-      waiting_.push_back(current_);
-      std::ranges::push_heap(waiting_, comes_later);
-    }
-    current_ = nullptr;
+  if (current_ != nullptr && current_->iterator.valid()) {
+    if (comes_later(waiting_.front(), current_)) return true;
+    waiting_.push_back(current_);
+    std::ranges::push_heap(waiting_, comes_later);
   }
+  current_ = nullptr;
   while (waiting_.empty()) {
     if (lanes_.empty() && !take_next_span()) return false;
     seek_next_lanes();

@@ -20,7 +20,11 @@ class KeyScan {
           std::string after = {});
 
   /// False at the end.
-  bool next();
+  bool next() {
+    if (current_ == nullptr) return take_next_source();
+    current_->iterator.step();
+    return (waiting_.empty() && current_->iterator.valid()) || take_next_source();
+  }
   /// Both last until the next call of `next` or `stop_filling_cache`.
   [[nodiscard]] std::string_view key() const { return current_->key(); }
   [[nodiscard]] std::string_view value() const { return current_->iterator.value(); }
@@ -37,6 +41,7 @@ class KeyScan {
     [[nodiscard]] std::string_view key() const { return iterator.key().substr(prefix_bytes); }
   };
 
+  bool take_next_source();
   bool take_next_span();
   void seek_next_lanes();
 

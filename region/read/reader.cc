@@ -11,8 +11,6 @@ namespace {
 /// Fetches start small, for a reader that wants only the first row, and grow to these.
 constexpr std::size_t most_fetched_rows = 128;
 constexpr std::size_t most_fetched_bytes = std::size_t{1} << 20;
-/// A fetched row brings its whole block into the cache.
-constexpr std::uint64_t block_bytes = 2048;
 /// One scan may fill this part of the cache.
 constexpr std::uint64_t cache_parts = 8;
 
@@ -154,7 +152,7 @@ bool Reader::fetch() {
                            bytes += packed.size();
                          });
   counters_.rows_read += fetched_count_;
-  cached_bytes_ += bytes + fetched_count_ * block_bytes;
+  cached_bytes_ += bytes + fetched_count_ * engine::row_block_bytes;
   fetch_size_ = std::clamp<std::size_t>(fetched_count_ * most_fetched_bytes / (bytes + 1), 1,
                                         std::min(4 * fetch_size_, most_fetched_rows));
   return true;

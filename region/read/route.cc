@@ -12,8 +12,14 @@ namespace {
 using index::Span;
 
 Lane lane_under(Family family, const std::string& prefix, const Span& span) {
-  return {{family, prefix + span.begin,
-           span.end.empty() ? engine::prefix_end(prefix) : prefix + span.end},
+  const auto under_prefix = [&](const std::string& key) {
+    std::string whole;
+    whole.reserve(prefix.size() + key.size());
+    whole.append(prefix).append(key);
+    return whole;
+  };
+  return {{family, under_prefix(span.begin),
+           span.end.empty() ? engine::prefix_end(prefix) : under_prefix(span.end)},
           prefix.size()};
 }
 

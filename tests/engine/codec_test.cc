@@ -127,6 +127,29 @@ bool rewrites_exactly(std::string_view bytes, const std::function<Value(std::str
   return true;
 }
 
+TEST(Codecs, ReadAnIntegerAlikeWhateverTheValueHeld) {
+  std::mt19937_64 random(1);
+  int accepted = 0;
+  for (int round = 0; round < 10'000; ++round) {
+    const KeyPart part{random() % 2 == 0 ? Type::bigint() : Type::integer(),
+                       static_cast<Direction>(random() % 2)};
+    std::string bytes;
+    put_key_part(bytes, static_cast<std::int64_t>(random()) >> random() % 64, part);
+    if (round % 4 == 1) bytes.front() = static_cast<char>(bytes.front() + random() % 3 - 1);
+    if (round % 4 == 2) bytes[1 % bytes.size()] = "\x00\x7f\x80\xff"[random() % 4];
+    if (round % 4 != 0) bytes.resize(bytes.size() + random() % 3 - 1);
+    const auto read_into = [&](Value value) {
+      std::string_view in = bytes;
+      const Result<void> read = guarded([&] { take_key_part(in, part, value); });
+      return read.ok() ? value.to_string() + " before " + to_hex(in) : "refused";
+    };
+    ASSERT_EQ(read_into(7), read_into(nullptr)) << to_hex(bytes);
+    accepted += read_into(7) == "refused" ? 0 : 1;
+  }
+  EXPECT_GT(accepted, 4000);
+  EXPECT_LT(accepted, 9000);
+}
+
 TEST(Codecs, AcceptOnlyWhatTheyWrite) {
   std::mt19937 random(1);
   const std::string likely = from_hex("000102030405060708097e7f8081828890fcfdfeff");

@@ -1,5 +1,7 @@
 #include <atomic>
 #include <numeric>
+#include <random>
+#include <set>
 
 #include "tests/support/store_test.h"
 
@@ -202,6 +204,83 @@ TEST_F(Reads, ALargeScanLeavesTheCacheToOthers) {
   }
 }
 
+TEST_F(Reads, AScanCrossesRunsOfDeletedRowsOfAnyLength) {
+  options.rocksdb = "disable_auto_compactions=true";
+  const Table table = indexed_people(0);
+  table.create_index({.name = "by_age", .key = {"age"}}).value();
+  add_people(store(), table, 0, 3000);
+  store().flush().value();
+  std::set<std::int64_t> left;
+  Batch batch;
+  std::int64_t id = 0;
+  for (const auto& [kept, deleted] :
+       {std::pair{0, 100}, {1, 63}, {255, 65}, {256, 200}, {257, 70}, {600, 1}, {700, 432}}) {
+    for (int i = 0; i < kept; ++i) left.insert(id++);
+    for (int i = 0; i < deleted; ++i) batch.erase(table, {id++});
+  }
+  store().write(batch).value();
+
+  std::mt19937_64 random(1);
+  const Ids starts = {0, 100, 163, 164, 483, 484, 485, 939, 940, 941, 1267, 1868, 2600};
+  for (const std::int64_t min : starts) {
+    const auto max = static_cast<std::int64_t>(min + random() % 1200);
+    const Ids expected(left.lower_bound(min), left.upper_bound(max));
+    for (const char* const index : {"", "by_age"}) {
+      EXPECT_EQ(ids_of(table.scan({index, {Range::between(min, max)}})), expected) << min;
+    }
+  }
+  EXPECT_EQ(ids_of(table.scan()), Ids(left.begin(), left.end()));
+}
+
+TEST_F(Reads, DeletedRowsPastItsEndCostAScanLittle) {
+  options.rocksdb = "disable_auto_compactions=true";
+  const Table table = indexed_people(5000);
+  store().flush().value();
+  Batch batch;
+  for (int id = 3; id < 5000; ++id) batch.erase(table, {id});
+  store().write(batch).value();
+  const std::uint64_t before = store().statistics().cache_misses;
+  EXPECT_EQ(ids_of(table.scan({.ranges = {Range::between(0, 2)}})), (Ids{0, 1, 2}));
+  EXPECT_LE(store().statistics().cache_misses - before, 2);
+}
+
+TEST_F(Reads, AScanShowsItsOwnMomentWhateverScansCameBefore) {
+  const Table table = indexed_people(2);
+  const Table loaded = store().create_table(people("loaded")).value();
+  const Snapshot early = store().snapshot();
+  EXPECT_EQ(ids_of(table.scan()), (Ids{0, 1}));
+  table.erase({0}).value();
+  EXPECT_EQ(ids_of(table.scan()), Ids{1});
+  EXPECT_EQ(ids_of(table.scan({.read = {early}})), (Ids{0, 1}));
+
+  Loader loader = loaded.loader({"id"}).value();
+  loader.add(Key{5}).value();
+  once_at(Step::load_sorted, [&] { EXPECT_EQ(ids_of(loaded.scan()), Ids()); });
+  EXPECT_TRUE(loader.finish().value().ingested);
+  EXPECT_EQ(ids_of(loaded.scan()), Ids{5});
+}
+
+TEST_F(Reads, AScanThatHasEndedKeepsNoFileOnDisk) {
+  const auto files = [&] {
+    store().settle().value();
+    return std::ranges::count(std::filesystem::directory_iterator(path()), ".sst",
+                              [](const auto& file) { return file.path().extension(); });
+  };
+  const Table table = indexed_people(10);
+  store().compact().value();
+  const auto when_compact = files();
+  for (const bool ends_first : {true, false}) {
+    add_people(store(), table, 5, ends_first ? 20 : 30);
+    store().flush().value();
+    std::optional<Cursor> cursor = table.scan({.index = "by_city"}).value();
+    EXPECT_EQ(take(*cursor, 1), Ids{0});
+    if (ends_first) cursor.reset();
+    store().compact().value();
+    cursor.reset();
+    EXPECT_EQ(files(), when_compact);
+  }
+}
+
 TEST_F(Reads, SearchFindsRowsWithAllTermsThroughWritesAndSplits) {
   const Table table = indexed_people(0);
   table.upsert({{"id", 1}, {"city", "New York"}, {"note", "new, newer, NEWEST"}}).value();
@@ -239,6 +318,23 @@ TEST_F(ReadThreads, AnEndpointSeesEachRowOnceAtOneSnapshot) {
   EXPECT_TRUE(fails(
       table.for_each_region([](const RegionInfo&, Cursor&) { throw std::runtime_error("oops"); }),
       ErrorCode::refused, "oops"));
+}
+
+TEST_F(ReadThreads, AScanAgreesWithAGetAtItsSnapshot) {
+  const Table table = indexed_people(1);
+  std::atomic<bool> done = false;
+  on_threads(3, [&](int thread) {
+    for (int age = 1; thread == 0 && age <= 2000; ++age) {
+      EXPECT_TRUE(table.upsert({{"id", 0}, {"age", age}}).ok());
+      if (age % 500 == 0) store().flush().value();
+    }
+    if (thread == 0) done = true;
+    while (!done) {
+      const ReadOptions read{store().snapshot()};
+      Cursor cursor = table.scan({.read = read}).value();
+      ASSERT_EQ((*cursor.next().value())["age"], table.get({0}, read).value().value()["age"]);
+    }
+  });
 }
 
 TEST_F(ReadThreads, ASnapshotAndItsCatalogAreOnePair) {
