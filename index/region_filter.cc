@@ -66,7 +66,6 @@ void RegionFilter::add(std::uint64_t hash) {
 void RegionFilter::add_alone(std::uint64_t hash) {
   FilterBlock& block = block_of(*blocks_, hash);
   const Masks masks = masks_of(hash);
-  // With no lock and no branch, the caller's work goes on during the cache miss.
   std::uint64_t missing = 0;
 #pragma GCC unroll 4
   for (std::size_t word = 0; word < masks.size(); ++word) {
@@ -75,6 +74,10 @@ void RegionFilter::add_alone(std::uint64_t hash) {
     block.words[word].store(bits | masks[word], std::memory_order_relaxed);
   }
   values_.store(values_ + (missing != 0 ? 1 : 0), std::memory_order_relaxed);
+}
+
+void RegionFilter::prefetch(std::uint64_t hash) const {
+  __builtin_prefetch(&block_of(*blocks_, hash));
 }
 
 bool RegionFilter::may_contain(std::uint64_t hash) const {

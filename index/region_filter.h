@@ -32,6 +32,8 @@ class RegionFilter {
   void add(std::uint64_t hash);
   /// Quicker, for a filter that no other thread adds to yet.
   void add_alone(std::uint64_t hash);
+  /// Starts to fetch the memory that `hash` needs.
+  void prefetch(std::uint64_t hash) const;
   [[nodiscard]] bool may_contain(std::uint64_t hash) const;
   [[nodiscard]] FilterBlocks blocks() const { return *blocks_; }
 

@@ -89,12 +89,21 @@ const std::string& Rewrite::place(const index::IndexLayout& index, std::size_t t
   if (!index.is_global()) {
     const Region& region = *plan_.targets[target];
     region_prefix = region.prefix;
-    // Writers see the targets' filters only after the switch.
     const auto& filter = region.find(index.id())->filter;
-    if (filter) filter->add_alone(index.filter_hash(key));
+    if (filter) {
+      add_waiting_value();
+      waiting_value_ = {filter.get(), index.filter_hash(key)};
+      filter->prefetch(waiting_value_.hash);
+    }
   }
   make_stored_key(index, region_prefix, key, stored_key_);
   return stored_key_;
+}
+
+void Rewrite::add_waiting_value() {
+  // Writers see the targets' filters only after the switch.
+  const auto [filter, hash] = std::exchange(waiting_value_, {});
+  if (filter != nullptr) filter->add_alone(hash);
 }
 
 std::uint64_t Rewrite::ingest(std::span<engine::SortedRun> runs) {
@@ -162,6 +171,7 @@ void Rewrite::finish(const std::function<void(TableState&)>& edit) {
     for (Capture::Backlog backlog = capture_->take(); const auto change = backlog.next();) {
       replay(*change, batch);
     }
+    add_waiting_value();
     if (writes_entries()) batch.erase(Family::catalog, intent_key(locks_.id));
     table.capture.reset();
     edit(table);

@@ -78,10 +78,16 @@ class Rewrite {
   void finish(const std::function<void(TableState&)>& edit);
 
  private:
+  struct FilterValue {
+    index::RegionFilter* filter = nullptr;
+    std::uint64_t hash = 0;
+  };
+
   [[nodiscard]] bool writes_entries() const { return !plan_.filling.empty(); }
   void reach(Step step) const;
   void check_indexes(const TableState& table) const;
   void catch_up();
+  void add_waiting_value();
   void replay_backlog();
   void replay(const EntryChange& change, Storage::Batch& batch);
 
@@ -96,6 +102,8 @@ class Rewrite {
   std::string primary_key_;
   std::string row_key_;
   std::string stored_key_;
+  /// Each value goes into its filter one entry late, when its memory has been fetched.
+  FilterValue waiting_value_;
 };
 
 }  // namespace regiondb::region
