@@ -6,7 +6,6 @@
 namespace regiondb::index {
 namespace {
 
-/// Odd, so that one filter's blocks do not compete for the same few places in the caches.
 constexpr std::uint64_t widest_shelf = 127;
 /// A shelf lasts as long as any filter on it, so large filters get little company.
 constexpr std::uint64_t most_shared_blocks = (std::uint64_t{2} << 20) / sizeof(FilterBlock);
@@ -36,6 +35,13 @@ std::shared_ptr<const FilterBlocks> FilterMemory::take(std::uint64_t index_id,
           }};
 }
 
+bool FilterMemory::has_room(std::uint64_t index_id, std::uint64_t block_count) const {
+  const engine::Lock lock(mutex_);
+  const auto [first, end] = shelves_.equal_range({index_id, block_count});
+  return block_count <= unused_blocks() ||
+         std::any_of(first, end, [](const auto& held) { return !held.second.free_places.empty(); });
+}
+
 FilterMemory::Shelves::iterator FilterMemory::shelf_with_room(Shelves::key_type kind) {
   std::uint64_t places = 0;
   for (auto [shelf, end] = shelves_.equal_range(kind); shelf != end; ++shelf) {
@@ -43,12 +49,13 @@ FilterMemory::Shelves::iterator FilterMemory::shelf_with_room(Shelves::key_type 
     places += shelf->second.width;
   }
   const std::uint64_t block_count = kind.second;
-  if (!has_room(block_count)) return shelves_.end();
+  if (block_count > unused_blocks()) return shelves_.end();
 
   // Growing by half leaves at most a third unused. The last of the budget is not spent on that.
   const std::uint64_t fitting = std::min(most_shared_blocks, unused_blocks() / 4) / block_count;
-  const std::uint64_t width =
-      std::clamp<std::uint64_t>(std::min(places / 2, fitting), 1, widest_shelf);
+  const std::uint64_t wanted = std::min({places / 2, fitting, widest_shelf});
+  // Odd, so that one filter's blocks do not compete for the same few places in the caches.
+  const std::uint64_t width = wanted == 0 ? 1 : (wanted - 1) | 1;
   Shelf fresh{static_cast<std::uint32_t>(width), std::vector<FilterBlock>(width * block_count),
               std::vector<std::uint32_t>(width)};
   std::iota(fresh.free_places.rbegin(), fresh.free_places.rend(), 0);

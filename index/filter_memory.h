@@ -37,9 +37,7 @@ class FilterMemory {
 
   /// Empty blocks, until the last pointer to them goes; null if there is no room.
   std::shared_ptr<const FilterBlocks> take(std::uint64_t index_id, std::uint64_t block_count);
-  [[nodiscard]] bool has_room(std::uint64_t block_count) const {
-    return block_count <= unused_blocks();
-  }
+  [[nodiscard]] bool has_room(std::uint64_t index_id, std::uint64_t block_count) const;
   /// With the free places on shelves.
   [[nodiscard]] std::uint64_t used_bytes() const { return used_bytes_; }
 
@@ -61,7 +59,7 @@ class FilterMemory {
 
   const std::uint64_t limit_bytes_;
   std::atomic<std::uint64_t> used_bytes_;
-  engine::Mutex mutex_;
+  mutable engine::Mutex mutex_;
   Shelves shelves_ GUARDED_BY(mutex_);
 };
 

@@ -43,8 +43,9 @@ Masks masks_of(std::uint64_t hash) {
 
 }  // namespace
 
-bool RegionFilter::affordable(const FilterMemory& memory, std::uint64_t values) {
-  return memory.has_room(blocks_for(values));
+bool RegionFilter::affordable(const FilterMemory& memory, std::uint64_t index_id,
+                              std::uint64_t values) {
+  return memory.has_room(index_id, blocks_for(values));
 }
 
 std::shared_ptr<RegionFilter> RegionFilter::make(FilterMemory& memory, std::uint64_t index_id,

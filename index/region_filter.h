@@ -21,7 +21,7 @@ class RegionFilter {
   /// With room for `values` and at least a quarter more; null if `memory` has none.
   static std::shared_ptr<RegionFilter> make(FilterMemory& memory, std::uint64_t index_id,
                                             std::uint64_t values);
-  static bool affordable(const FilterMemory& memory, std::uint64_t values);
+  static bool affordable(const FilterMemory& memory, std::uint64_t index_id, std::uint64_t values);
   /// Appends the positions of those of `filters` that may contain `hash`, as any without blocks
   /// may.
   static void select(std::span<const FilterBlocks> filters, std::uint64_t hash,

@@ -19,12 +19,11 @@ KeyRange entries_in(const Region& region, std::uint64_t index_id) {
 /// The indexes of `region` that should, and can, have a new filter.
 std::vector<std::uint64_t> due_filters(Core& core, const Region& region) {
   std::vector<std::uint64_t> due;
-  if (!RegionFilter::affordable(core.filter_memory, 0)) return due;
+  if (core.options.filter_bytes == 0) return due;
   for (const auto& [id, filter] : region.indexes) {
     if (filter && !filter->wants_resizing()) continue;
-    if (RegionFilter::affordable(core.filter_memory, leading_values_in(core.storage, region, id))) {
-      due.push_back(id);
-    }
+    const std::uint64_t values = leading_values_in(core.storage, region, id);
+    if (RegionFilter::affordable(core.filter_memory, id, values)) due.push_back(id);
   }
   return due;
 }

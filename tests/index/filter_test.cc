@@ -60,7 +60,10 @@ TEST(RegionFilter, AllOfThemKeepToTheirBudgetAndCanUseAllOfIt) {
     ASSERT_LE(memory.used_bytes(), std::min<std::uint64_t>(200 << 10, filters.size() * 1536));
   }
   EXPECT_EQ(filters.size(), 200);
-  EXPECT_FALSE(RegionFilter::affordable(memory, 0));
+  EXPECT_FALSE(RegionFilter::affordable(memory, 1, 0));
+  filters[100].reset();
+  EXPECT_TRUE(RegionFilter::affordable(memory, 1, 0));
+  EXPECT_NE(RegionFilter::make(memory, 1, 0), nullptr);
   filters.clear();
   EXPECT_EQ(memory.used_bytes(), 0);
 }
