@@ -150,7 +150,9 @@ void Iterator::arrive() {
 
 void Iterator::halt() {
   State& state = *state_;
-  if (state.bounded || !state.cursor->status().IsIncomplete()) return check(state.cursor->status());
+  const rocksdb::Status status = state.cursor->status();
+  // Either may have been met past the end of the range.
+  if (state.bounded || !(status.IsIncomplete() || status.IsCorruption())) return check(status);
   state.bounded = true;
   state.open_cursor();
   state.go_to_place();

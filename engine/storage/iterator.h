@@ -9,7 +9,7 @@
 namespace regiondb::engine {
 
 /// Walks ranges of one family, one after another. A failed read throws, and so is never an early
-/// end. One thread at a time may use it.
+/// end. One thread at a time may use it, and only while its snapshot lasts.
 ///
 /// While it heeds range deletes, an iterator of RocksDB 7.8 drops the error of a read that leads
 /// into the next file, and skips the rest of that level (facebook/rocksdb#11782). So this one does

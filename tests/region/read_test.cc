@@ -1,4 +1,5 @@
 #include <atomic>
+#include <fstream>
 #include <numeric>
 #include <random>
 #include <set>
@@ -242,6 +243,28 @@ TEST_F(Reads, DeletedRowsPastItsEndCostAScanLittle) {
   const std::uint64_t before = store().statistics().cache_misses;
   EXPECT_EQ(ids_of(table.scan({.ranges = {Range::between(0, 2)}})), (Ids{0, 1, 2}));
   EXPECT_LE(store().statistics().cache_misses - before, 2);
+}
+
+TEST_F(Reads, DamageInTheBlockAfterItsEndDoesNotFailAScan) {
+  options.rocksdb = "compression=kNoCompression";
+  for (const Table table = indexed_people(0); const int id : {10, 20, 30, 40}) {
+    table.insert({{"id", id}, {"note", std::string(3000, id == 30 ? '#' : 'x')}}).value();
+  }
+  close();
+  for (const auto& entry : std::filesystem::directory_iterator(path())) {
+    if (entry.path().extension() != ".sst") continue;
+    std::fstream file(entry.path());
+    const std::size_t at = std::string(std::istreambuf_iterator(file), {}).find("########");
+    if (at != std::string::npos) file.seekp(static_cast<std::streamoff>(at)).put('!');
+  }
+  {
+    const Table table = store().table("people").value();
+    EXPECT_EQ(ids_of(table.scan({.ranges = {Range::between(10, 20)}})), (Ids{10, 20}));
+    Cursor all = table.scan().value();
+    EXPECT_EQ(take(all, 2), (Ids{10, 20}));
+    EXPECT_TRUE(fails(all.next(), ErrorCode::corruption, ".sst"));
+  }
+  close();
 }
 
 TEST_F(Reads, AScanShowsItsOwnMomentWhateverScansCameBefore) {
