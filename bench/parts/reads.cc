@@ -11,6 +11,8 @@ namespace regiondb::bench {
 namespace {
 
 constexpr std::size_t range_rows = 100;
+/// After only one, a slower engine would still be filling its cache, and a faster one not.
+constexpr int warming_rounds = 3;
 
 bool finds_key(Client& client, const Question& question) {
   return client.get(question.min) == question.rows;
@@ -45,7 +47,9 @@ void add_reads(const Setup& setup) {
       const Model& model = loaded->model();
       std::vector<Question> questions(state.max_iterations);
       // Other cases leave other blocks in the cache, and SQLite's starts empty on each connection.
-      for (auto step = state.max_iterations; step > 0; --step) answers_rightly(*client, ask(model));
+      for (auto step = warming_rounds * state.max_iterations; step > 0; --step) {
+        answers_rightly(*client, ask(model));
+      }
       std::ranges::generate(questions, [&] { return ask(model); });
       auto question = questions.begin();
       for ([[maybe_unused]] const auto step : state) {
