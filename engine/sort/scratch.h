@@ -13,6 +13,9 @@ class ScratchFile {
  public:
   virtual ~ScratchFile() = default;
   virtual void append(std::string_view bytes) = 0;
+  /// Ends the appending. From then on the file holds no descriptor between calls, so a sort can
+  /// merge hundreds at once.
+  virtual void close() = 0;
   /// Fills `buffer` with the next bytes and returns how many, which is fewer only at the end.
   virtual std::size_t read(std::span<char> buffer) = 0;
 };

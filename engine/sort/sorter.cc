@@ -2,7 +2,7 @@
 // to the full buffer that it writes out as a run, then to the blocks of the runs that it merges.
 //
 // Runs are merged as they come, the way a counter carries: enough runs of one level become one run
-// of the next. So open files grow with the logarithm of the input. Only neighbours are merged, and
+// of the next. So the files grow with the logarithm of the input. Only neighbours are merged, and
 // the earlier one wins a tie, which keeps the sort stable.
 
 #include "engine/sort/sorter.h"
@@ -20,9 +20,14 @@
 namespace regiondb::engine {
 namespace {
 
-constexpr std::size_t max_merged_runs = 32;
 constexpr std::size_t min_run_block_bytes = 256;
+constexpr std::size_t good_run_block_bytes = std::size_t{32} << 10;
 constexpr std::size_t max_run_block_bytes = std::size_t{128} << 10;
+
+/// Wider merges save a pass over the data, but leave each run a smaller block.
+std::size_t most_merged_runs(std::size_t memory_bytes) {
+  return std::clamp<std::size_t>(memory_bytes / good_run_block_bytes, 32, 512);
+}
 
 }  // namespace
 
@@ -32,8 +37,8 @@ class SortedRuns {
   SortedRuns(Scratch& scratch, std::size_t memory_bytes)
       : scratch_(scratch),
         memory_bytes_(memory_bytes),
-        block_bytes_(std::clamp(memory_bytes / (max_merged_runs + 1), min_run_block_bytes,
-                                max_run_block_bytes)),
+        block_bytes_(std::clamp(memory_bytes / (most_merged_runs(memory_bytes) + 1),
+                                min_run_block_bytes, max_run_block_bytes)),
         largest_block_bytes_(block_bytes_) {}
 
   [[nodiscard]] bool empty() const { return runs_.empty(); }
@@ -62,8 +67,8 @@ class SortedRuns {
 
   /// A merge holds a block of each run and one of its output, and a block holds whole records.
   [[nodiscard]] std::size_t merge_width() const {
-    return std::clamp<std::size_t>(memory_bytes_ / largest_block_bytes_, 3, max_merged_runs + 1) -
-           1;
+    const std::size_t blocks = std::max<std::size_t>(memory_bytes_ / largest_block_bytes_, 3);
+    return std::min(blocks - 1, most_merged_runs(memory_bytes_));
   }
 
   template <typename Source>

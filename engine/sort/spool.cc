@@ -35,6 +35,7 @@ void Spool::add(std::string_view key, std::string_view value) {
 void Spool::spill() {
   close_block();
   write_held_blocks();
+  if (file_) file_->close();
 }
 
 void Spool::close_block() {

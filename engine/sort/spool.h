@@ -24,7 +24,7 @@ class Spool {
   std::optional<Record> next();
   /// All that was added.
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
-  /// Moves all that was added to the file, and frees its memory. Only before the first `next`.
+  /// Moves all that was added to the file, and frees its memory. Only `next` may follow.
   void spill();
 
  private:

@@ -3,6 +3,7 @@
 #include <rocksdb/env.h>
 
 #include <cstring>
+#include <utility>
 
 #include "engine/storage/database.h"
 
@@ -24,13 +25,18 @@ class EnvScratchFile final : public ScratchFile {
     database_.meter->spilled_bytes += bytes.size();
   }
 
+  void close() override {
+    if (writer_) check(std::exchange(writer_, nullptr)->Close());
+  }
+
   std::size_t read(std::span<char> buffer) override {
-    if (!reader_) {
-      check(writer_->Close());
-      check(database_.env.NewSequentialFile(path_, &reader_, {}));
-    }
+    close();
+    std::unique_ptr<rocksdb::SequentialFile> reader;
+    check(database_.env.NewSequentialFile(path_, &reader, {}));
+    check(reader->Skip(bytes_read_));
     rocksdb::Slice bytes;
-    check(reader_->Read(buffer.size(), &bytes, buffer.data()));
+    check(reader->Read(buffer.size(), &bytes, buffer.data()));
+    bytes_read_ += bytes.size();
     if (bytes.data() != buffer.data()) std::memcpy(buffer.data(), bytes.data(), bytes.size());
     return bytes.size();
   }
@@ -39,7 +45,7 @@ class EnvScratchFile final : public ScratchFile {
   Database& database_;
   std::string path_;
   std::unique_ptr<rocksdb::WritableFile> writer_;
-  std::unique_ptr<rocksdb::SequentialFile> reader_;
+  std::uint64_t bytes_read_ = 0;
 };
 
 }  // namespace

@@ -26,8 +26,11 @@ struct MemoryScratch : Scratch {
 
     void append(std::string_view bytes) override {
       scratch_.count_call();
+      EXPECT_FALSE(closed_);
       bytes_.append(bytes);
+      scratch_.bytes_written += bytes.size();
     }
+    void close() override { closed_ = true; }
     std::size_t read(std::span<char> buffer) override {
       scratch_.count_call();
       if (scratch_.damage) std::exchange(scratch_.damage, nullptr)(bytes_);
@@ -40,6 +43,7 @@ struct MemoryScratch : Scratch {
     MemoryScratch& scratch_;
     std::string bytes_;
     std::size_t position_ = 0;
+    bool closed_ = false;
   };
 
   std::unique_ptr<ScratchFile> new_scratch_file() override {
@@ -53,6 +57,7 @@ struct MemoryScratch : Scratch {
   std::atomic<int> calls = 0;
   std::atomic<int> open_files = 0;
   std::atomic<int> most_open_files = 0;
+  std::atomic<std::size_t> bytes_written = 0;
   int failing_call = 0;
   std::function<void(std::string&)> damage;
 };
@@ -123,6 +128,16 @@ TEST(Sorter, KeepsFewFilesOpenForManyRuns) {
   EXPECT_TRUE(pass_through(sorter, records) == stably_sorted(records));
   EXPECT_GT(scratch.most_open_files, 2);
   EXPECT_LE(scratch.most_open_files, 64);
+}
+
+TEST(Sorter, SpillsEachRecordOnceIfItsBudgetAllowsAWideMerge) {
+  MemoryScratch scratch;
+  Sorter sorter(scratch, 3 << 20);
+  const std::string value(4000, 'v');
+  for (int i = 0; i < 16'000; ++i) sorter.add(std::to_string(10'000 + i * 7 % 16'000), value);
+  for (int i = 0; i < 16'000; ++i) ASSERT_EQ(sorter.next().value().key, std::to_string(10'000 + i));
+  EXPECT_GT(scratch.most_open_files, 32);
+  EXPECT_LT(scratch.bytes_written, 16'000 * 4100);
 }
 
 TEST(Sorter, CanBeMovedAndAbandonedWhileItSpills) {

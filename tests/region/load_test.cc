@@ -42,6 +42,25 @@ TEST_F(Loads, AnEmptyTableIngestsAndTheLaterRowWins) {
   EXPECT_TRUE(fails(loader.finish(), ErrorCode::invalid_argument, "ended"));
 }
 
+TEST_F(Loads, SortedRunsHoldNoDescriptorsWhileTheyAreMerged) {
+  const auto spill_files_in = [](const std::filesystem::path& directory) {
+    return std::ranges::count_if(std::filesystem::directory_iterator(directory), [](auto& file) {
+      std::error_code closed;
+      return std::filesystem::canonical(file, closed).extension() == ".spill";
+    });
+  };
+  Loader loader = indexed_people(0).loader({"id"}).value();
+  for (int id = 0; id < 2000; ++id) loader.add(Key{id}).value();
+  std::ptrdiff_t most_files = 0;
+  const auto count_files = [&](double /*done*/) {
+    most_files = std::max(most_files, spill_files_in(path() / "tmp"));
+    // The second thread may be reading one and writing another.
+    EXPECT_LE(spill_files_in("/proc/self/fd"), 2);
+  };
+  loader.finish({.progress = count_files}).value();
+  EXPECT_GT(most_files, 8);
+}
+
 TEST_F(Loads, ADuplicateAcrossRegionsStoresNothing) {
   const Table table = table_with_all_kinds(0);
   Loader loader = loader_of_a_thousand(table);
