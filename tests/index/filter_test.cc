@@ -13,7 +13,7 @@ TEST(RegionFilter, MissesNothingAndSeldomErrsWhenFull) {
   const auto filter = RegionFilter::make(memory, 1, 10000);
   std::mt19937_64 random(1);
   std::vector<std::uint64_t> added;
-  while (!(added.size() >= 10000 && filter->wants_resizing())) {
+  while (added.size() < 10000 || !filter->wants_resizing()) {
     filter->add(added.emplace_back(random()));
   }
   EXPECT_GT(added.size(), 12500);
