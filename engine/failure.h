@@ -3,7 +3,7 @@
 // Inside the library an error travels as an Exception. Each public function turns it back into a
 // Result with `guarded`, and code that calls the public API passes errors on with `value()`.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <new>
 #include <system_error>

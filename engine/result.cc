@@ -1,6 +1,6 @@
 #include "regiondb/result.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace regiondb {
 

@@ -1,6 +1,6 @@
 #include "bench/engines/engine.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,6 +1,6 @@
 #include "bench/engines/regiondb.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

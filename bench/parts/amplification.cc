@@ -3,7 +3,7 @@
 // There are many cases, so each is a model at one eighth of the size: the rows and the write
 // buffers shrink alike, and with the buffers the levels, so that compaction goes as deep.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // Mixes like YCSB's workloads A, B and E, on rows that have ten times the bytes of the cache.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

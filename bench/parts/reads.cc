@@ -1,6 +1,6 @@
 // Reads at random places of a loaded table. Every answer is checked against the model.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // New rows into an empty table with its indexes, beside the peers.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/measure.h"
 

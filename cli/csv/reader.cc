@@ -4,7 +4,7 @@
 #include "cli/csv/reader.h"
 
 #include <csv.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,6 +2,7 @@
 
 #include <boost/json/basic_parser_impl.hpp>
 #include <boost/json/value_stack.hpp>
+#include <boost/system/error_code.hpp>
 
 #include "cli/failure.h"
 
@@ -10,7 +11,7 @@ namespace {
 
 struct DigitKeepingHandler {
   using Text = boost::json::string_view;
-  using Code = boost::json::error_code;
+  using Code = boost::system::error_code;
 
   static constexpr std::size_t max_object_size = boost::json::object::max_size();
   static constexpr std::size_t max_array_size = boost::json::array::max_size();
@@ -71,7 +72,7 @@ std::optional<boost::json::value> JsonLines::next() {
     whole = whole || piece.size() < rest_.size();
     rest_.remove_prefix(std::min(rest_.size(), piece.size() + 1));
 
-    boost::json::error_code problem;
+    boost::system::error_code problem;
     // The parser starts afresh after a whole value, so it must not see what follows that.
     const std::size_t used =
         parser.done() ? 0 : parser.write_some(!whole, piece.data(), piece.size(), problem);

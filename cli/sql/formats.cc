@@ -1,6 +1,6 @@
 #include "cli/sql/formats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/file.h"
 #include "cli/output/console.h"

@@ -1,6 +1,6 @@
 #include "cli/sql/shell.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

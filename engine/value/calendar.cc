@@ -1,6 +1,6 @@
 #include "engine/value/calendar.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/value/text.h"
 

@@ -1,7 +1,7 @@
 // Kills, power cuts and faults amid writers, splits, merges and builds. A seed fixes what each
 // thread does, and not their timing.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <spawn.h>
 #include <sys/wait.h>

@@ -1,6 +1,6 @@
 // Damage to the files of a closed store, and wrong entries planted beneath an open one.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

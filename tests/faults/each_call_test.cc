@@ -1,7 +1,7 @@
 // Takes each kind of work through a fault, and through a crash, at each of its I/O calls, and
 // through a crash at each of its named steps.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

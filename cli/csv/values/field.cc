@@ -1,6 +1,6 @@
 #include "cli/csv/values/field.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "cli/simulate/report/chart.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <utility>

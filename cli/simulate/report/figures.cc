@@ -1,6 +1,6 @@
 #include "cli/simulate/report/figures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/output/json.h"
 

@@ -4,7 +4,7 @@
 
 #include "cli/simulate/report/key_space.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "cli/simulate/report/page.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

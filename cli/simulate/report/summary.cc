@@ -1,6 +1,6 @@
 #include "cli/simulate/report/summary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

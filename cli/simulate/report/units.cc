@@ -1,6 +1,6 @@
 #include "cli/simulate/report/units.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <initializer_list>
 #include <string_view>

@@ -1,6 +1,6 @@
 #include "tests/faults/driver/workload.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
