@@ -64,6 +64,9 @@ struct StoreOptions {
   /// It does not hear of work that closing cancels, but a call may still be under way, so see that
   /// it has finished with a handle before you destroy that. Exceptions from it are ignored.
   std::function<void(const Event&)> listener{};
+  /// Opens an existing store beside other read-only openers, and writes nothing to its directory.
+  /// No writer may have it open meanwhile. Calls that would change it fail with `refused`.
+  bool read_only = false;
 
   /// Sets a field from text, as the program's `--set` does. Sizes may end in KB, MB or GB.
   Result<void> set(std::string_view name, std::string_view value);

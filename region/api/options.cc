@@ -36,11 +36,18 @@ std::uint64_t parse_number_option(std::string_view name, std::string_view text) 
                is_size ? " of bytes, such as 4096 or 64MB" : "", text);
 }
 
+bool parse_truth_option(std::string_view name, std::string_view text) {
+  const Result<Value> truth = Value::parse(text, Type::boolean());
+  if (!truth.ok())
+    engine::fail(ErrorCode::invalid_argument, "option {} is true or false, not '{}'", name, text);
+  return truth.value().as<bool>();
+}
+
 }  // namespace
 
 Result<void> StoreOptions::set(std::string_view name, std::string_view value) {
   return engine::guarded([&] {
-    std::vector<std::string> known = {"sync", "rocksdb"};
+    std::vector<std::string> known = {"sync", "read_only", "rocksdb"};
     for (const auto& [option, field] : number_options) {
       known.emplace_back(option);
       if (!engine::same_name(name, option)) continue;
@@ -50,10 +57,9 @@ Result<void> StoreOptions::set(std::string_view name, std::string_view value) {
     if (engine::same_name(name, "rocksdb")) {
       rocksdb = value;
     } else if (engine::same_name(name, "sync")) {
-      const Result<Value> truth = Value::parse(value, Type::boolean());
-      if (!truth.ok())
-        engine::fail(ErrorCode::invalid_argument, "option sync is true or false, not '{}'", value);
-      sync = truth.value().as<bool>();
+      sync = parse_truth_option("sync", value);
+    } else if (engine::same_name(name, "read_only")) {
+      read_only = parse_truth_option("read_only", value);
     } else {
       engine::fail(ErrorCode::invalid_argument, "no store option named {}{}", name,
                    engine::suggestion(name, known));
