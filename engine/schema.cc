@@ -33,6 +33,14 @@ std::size_t Row::position_of(std::string_view name) const {
                engine::suggestion(name, known));
 }
 
+std::size_t Row::checked(Int128 position) const {
+  if (position < 0 || position >= std::ssize(values_)) {
+    engine::fail(ErrorCode::not_found, "the row has no column at position {}: it has {}, from 0",
+                 position, values_.size());
+  }
+  return static_cast<std::size_t>(position);
+}
+
 const IndexInfo* Schema::find_index(std::string_view index_name) const {
   for (const IndexInfo& index : indexes) {
     if (engine::same_name(index.spec.name, index_name)) return &index;

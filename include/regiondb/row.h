@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <iterator>
 #include <memory>
@@ -29,11 +30,15 @@ class Row {
   Row() = default;
   /// A row of NULLs.
   explicit Row(std::shared_ptr<const std::vector<Column>> columns)
-      : columns_(std::move(columns)), values_(columns_->size()) {}
+      : columns_(std::move(columns)), values_(this->columns().size()) {}
 
-  /// These throw Exception if there is no such column.
+  /// By name, or by position from 0. These throw Exception if there is no such column.
   const Value& operator[](std::string_view name) const { return values_[position_of(name)]; }
   Value& operator[](std::string_view name) { return values_[position_of(name)]; }
+  const Value& operator[](std::integral auto position) const { return values_[checked(position)]; }
+  Value& operator[](std::integral auto position) { return values_[checked(position)]; }
+  void operator[](std::nullptr_t) const = delete;
+  void operator[](std::nullptr_t) = delete;
 
   [[nodiscard]] std::span<const Column> columns() const {
     return columns_ ? *columns_ : std::span<const Column>();
@@ -44,6 +49,7 @@ class Row {
 
  private:
   [[nodiscard]] std::size_t position_of(std::string_view name) const;
+  [[nodiscard]] std::size_t checked(Int128 position) const;
 
   std::shared_ptr<const std::vector<Column>> columns_;
   std::vector<Value> values_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -34,6 +35,8 @@ struct KeyColumn {
       : name(name), direction(direction) {}
   KeyColumn(std::string name, Direction direction = Direction::ascending)
       : name(std::move(name)), direction(direction) {}
+  /// A literal 0 would pass for a null name.
+  KeyColumn(std::nullptr_t, Direction = Direction::ascending) = delete;
 
   std::string name;
   Direction direction;
@@ -66,6 +69,8 @@ struct IndexKey {
       : IndexKey(column(std::move(name)), direction) {}
   IndexKey(Expression expression, Direction direction = Direction::ascending)
       : expression(std::move(expression)), direction(direction) {}
+  /// A literal 0 would pass for a null name.
+  IndexKey(std::nullptr_t, Direction = Direction::ascending) = delete;
 
   Expression expression;
   Direction direction;

@@ -95,7 +95,8 @@ class Value {
   Value(Timestamp time) : variant_(time) {}
   Value(std::string text) : variant_(std::move(text)) {}
   Value(std::string_view text) : variant_(std::string(text)) {}
-  Value(const char* text) : variant_(std::string(text)) {}
+  /// A null pointer is NULL.
+  Value(const char* text) : variant_(text == nullptr ? Variant() : Variant(std::string(text))) {}
   Value(Bytes bytes) : variant_(std::move(bytes)) {}
 
   /// Reads what `to_string` writes, as SQL's CAST from text does. Fails if it does not fit `type`.

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <sstream>
+#include <utility>
 
 #include "engine/failure.h"
 #include "engine/names.h"
@@ -182,6 +183,36 @@ TEST(Names, FindColumnsAndIndexes) {
   EXPECT_EQ(guarded([&] { return row["ctiy"]; }).error().message,
             "the row has no column named ctiy; did you mean City?");
   EXPECT_EQ(failure_of([] { Row()["id"]; }), "!not_found");
+}
+
+TEST(Rows, GiveColumnsByPosition) {
+  Row row(std::make_shared<const std::vector<Column>>(std::vector<Column>{{"id"}, {"city"}}));
+  row[0] = 7;
+  row[std::uint8_t{1}] = "Oslo";
+  EXPECT_EQ(row["id"], Value(7));
+  EXPECT_EQ(std::as_const(row)[0], Value(7));
+  EXPECT_EQ(row[0UL], Value(7));
+  EXPECT_EQ(row[1LL], Value("Oslo"));
+  EXPECT_EQ(guarded([&] { return row[-1]; }).error().message,
+            "the row has no column at position -1: it has 2, from 0");
+  EXPECT_EQ(failure_of([&] { row[2]; }), "!not_found");
+  EXPECT_EQ(failure_of([&] { row[std::uint64_t{1} << 63]; }), "!not_found");
+  EXPECT_EQ(failure_of([] { Row(nullptr)[0]; }), "!not_found");
+}
+
+template <typename Part>
+concept MadeOfZero = requires { Part(0); } || requires { Part(0, Direction::descending); } ||
+                     requires { std::vector<Part>{0}; } || requires { Part(nullptr); };
+template <typename Subscripted>
+concept TakesNullName = requires(Subscripted row) { row[nullptr]; };
+
+TEST(Names, AreNeverNullPointers) {
+  EXPECT_FALSE(MadeOfZero<KeyColumn>);
+  EXPECT_FALSE(MadeOfZero<IndexKey>);
+  EXPECT_FALSE(TakesNullName<Row>);
+  EXPECT_FALSE(TakesNullName<const Row>);
+  EXPECT_EQ(Key{0}, Key{std::int64_t{0}});
+  EXPECT_TRUE(Value(static_cast<const char*>(nullptr)).is_null());
 }
 
 }  // namespace
