@@ -4,6 +4,7 @@
 #include <ostream>
 
 #include "engine/failure.h"
+#include "engine/value/arithmetic.h"
 #include "engine/value/calendar.h"
 #include "engine/value/convert.h"
 #include "engine/value/decimal.h"
@@ -25,7 +26,34 @@ std::string text_literal(std::string_view text) {
   return literal;
 }
 
+Decimal calculate_checked(engine::Arithmetic operation, Decimal left, Decimal right) {
+  // A program can fill in a Decimal that no type holds.
+  engine::type_of(left);
+  engine::type_of(right);
+  return engine::calculate(operation, left, right).as<Decimal>();
+}
+
 }  // namespace
+
+std::weak_ordering Decimal::compare(Decimal other) const {
+  return engine::compare_decimals(*this, other);
+}
+
+Decimal Decimal::plus(Decimal other) const {
+  return calculate_checked(engine::Arithmetic::add, *this, other);
+}
+
+Decimal Decimal::minus(Decimal other) const {
+  return calculate_checked(engine::Arithmetic::subtract, *this, other);
+}
+
+Decimal Decimal::times(Decimal other) const {
+  return calculate_checked(engine::Arithmetic::multiply, *this, other);
+}
+
+Decimal Decimal::divided_by(Decimal other) const {
+  return calculate_checked(engine::Arithmetic::divide, *this, other);
+}
 
 std::string Type::to_sql() const {
   switch (kind) {

@@ -45,7 +45,7 @@ struct Error {
 };
 
 /// Thrown only where a Result cannot be returned: by `Result::value`, by `Value::as`, by a Row's
-/// subscript, and by a range-`for` whose read fails.
+/// subscript, by arithmetic on Decimal, and by a range-`for` whose read fails.
 class Exception : public std::runtime_error {
  public:
   explicit Exception(Error error)

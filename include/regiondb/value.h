@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <compare>
 #include <concepts>
 #include <cstdint>
 #include <iosfwd>
@@ -59,7 +60,45 @@ __extension__ using Int128 = __int128;
 struct Decimal {
   Int128 unscaled = 0;
   std::uint8_t scale = 0;
+
+  /// The same digits and the same scale, so 1.0 is not 1.00.
   bool operator==(const Decimal&) const = default;
+
+  // These are templates so that a program's own operators on Decimal go before them.
+
+  /// By value, as in SQL: `std::is_eq(a <=> b)` holds of 1.0 and 1.00.
+  template <typename = void>
+  std::weak_ordering operator<=>(const Decimal& other) const {
+    return compare(other);
+  }
+  /// SQL's results. Overflow and division by zero throw Exception, with `out_of_range`.
+  template <typename = void>
+  Decimal operator+(const Decimal& other) const {
+    return plus(other);
+  }
+  template <typename = void>
+  Decimal operator-(const Decimal& other) const {
+    return minus(other);
+  }
+  template <typename = void>
+  Decimal operator*(const Decimal& other) const {
+    return times(other);
+  }
+  template <typename = void>
+  Decimal operator/(const Decimal& other) const {
+    return divided_by(other);
+  }
+  template <typename = void>
+  Decimal operator-() const {
+    return Decimal().minus(*this);
+  }
+
+ private:
+  [[nodiscard]] std::weak_ordering compare(Decimal other) const;
+  [[nodiscard]] Decimal plus(Decimal other) const;
+  [[nodiscard]] Decimal minus(Decimal other) const;
+  [[nodiscard]] Decimal times(Decimal other) const;
+  [[nodiscard]] Decimal divided_by(Decimal other) const;
 };
 
 /// A VARBINARY value.

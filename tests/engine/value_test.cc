@@ -43,6 +43,32 @@ TEST(Values, Calculate) {
   });
 }
 
+TEST(Decimals, CalculateAsSqlDoes) {
+  const Decimal price{1999, 2};
+  EXPECT_EQ((price * Decimal{3} + Decimal{5, 1}), (Decimal{6047, 2}));
+  EXPECT_EQ(price - Decimal{20}, (Decimal{-1, 2}));
+  EXPECT_EQ(-price, (Decimal{-1999, 2}));
+  EXPECT_EQ(Value(Decimal{2} / Decimal{3}).to_string(), "0.666666666667");
+  EXPECT_EQ(failure_of([&] { return price / Decimal{}; }), "!out_of_range");
+  EXPECT_EQ(failure_of([] { return Decimal{power_of_ten(37)} * Decimal{10}; }), "!out_of_range");
+  EXPECT_EQ(failure_of([&] { return price * Decimal{1, 39}; }), "!out_of_range");
+}
+
+TEST(Decimals, AreOrderedByValueAndEqualBySpelling) {
+  EXPECT_TRUE((Decimal{1999, 2} < Decimal{20}));
+  EXPECT_TRUE((Decimal{-1, 38} > Decimal{-power_of_ten(37)}));
+  EXPECT_TRUE(std::is_eq(Decimal{10, 1} <=> Decimal{100, 2}));
+  EXPECT_NE((Decimal{10, 1}), (Decimal{100, 2}));
+}
+
+namespace own_operators {
+Decimal operator+(Decimal a, Decimal b) { return {a.unscaled + b.unscaled, a.scale}; }
+
+TEST(Decimals, LeaveAProgramItsOwnOperators) {
+  EXPECT_EQ((Decimal{1, 1} + Decimal{1, 2}), (Decimal{2, 1}));
+}
+}  // namespace own_operators
+
 TEST(Values, Compare) {
   run_case_file("comparisons.txt", [](const CaseFields& fields) -> std::string {
     const Value right = case_value(fields[2]);
