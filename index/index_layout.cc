@@ -1,14 +1,25 @@
 #include "index/index_layout.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "engine/codec/bytes.h"
+#include "engine/expression/node.h"
 #include "engine/failure.h"
 #include "engine/names.h"
+#include "engine/value/text.h"
 #include "engine/value/words.h"
 #include "regiondb/limits.h"
 
 namespace regiondb::index {
+namespace {
+
+bool maps_case(const engine::Node& node) {
+  return node.operation == engine::Operation::upper || node.operation == engine::Operation::lower;
+}
+
+}  // namespace
 
 using engine::fail;
 
@@ -91,9 +102,15 @@ void IndexLayout::bind_included() {
   included_ = table_->codec_for(std::move(positions));
 }
 
-bool IndexLayout::depends_on_icu() const {
-  return spec_.kind == IndexKind::search || (condition_ && condition_->depends_on_icu()) ||
-         std::ranges::any_of(formulas_, &engine::Formula::depends_on_icu);
+bool IndexLayout::uses(bool (*test)(const engine::Node&)) const {
+  const auto uses_it = [&](const engine::Formula& formula) { return formula.uses(test); };
+  return (condition_ && uses_it(*condition_)) || std::ranges::any_of(formulas_, uses_it);
+}
+
+std::string IndexLayout::rules() const {
+  std::vector<std::string> versions;
+  if (spec_.kind == IndexKind::search || uses(maps_case)) versions.push_back(engine::icu_version());
+  return fmt::to_string(fmt::join(versions, " "));
 }
 
 bool IndexLayout::is_defined_by(std::size_t position) const {

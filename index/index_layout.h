@@ -64,7 +64,9 @@ class IndexLayout {
   [[nodiscard]] const std::string& name() const { return spec_.name; }
   [[nodiscard]] const engine::TableLayout& table() const { return *table_; }
   [[nodiscard]] bool is_global() const { return spec_.kind == IndexKind::global; }
-  [[nodiscard]] bool depends_on_icu() const;
+  /// The versions of all rules that its entries depend on; empty if there are none. Entries that
+  /// were computed under other rules must be computed again.
+  [[nodiscard]] std::string rules() const;
   /// Whether its key or its condition reads the column.
   [[nodiscard]] bool is_defined_by(std::size_t position) const;
   /// Whether `unpack` gives the column.
@@ -102,6 +104,8 @@ class IndexLayout {
   void check_options() const;
   void bind_key();
   void bind_included();
+  /// Whether its key or its condition does, as Formula::uses has it.
+  [[nodiscard]] bool uses(bool (*test)(const engine::Node&)) const;
   void compute_values(std::span<const Value> row, Entry& entry) const;
   void pack_included(std::span<const Value> row, std::string& value) const;
 

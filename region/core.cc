@@ -1,6 +1,5 @@
 #include "region/core.h"
 
-#include "engine/value/text.h"
 #include "region/background/size_policy.h"
 #include "region/catalog/definitions.h"
 #include "region/catalog/stored_catalog.h"
@@ -34,14 +33,11 @@ void Core::recover() {
   }
   purge_interrupted_builds(*this);
 
-  // Under another ICU, a row may give other entries than those stored.
+  // Under other rules, a row may give other entries than those stored.
   const std::shared_ptr<const Tables> tables = catalog.tables();
   for (const auto& [id, table] : tables->by_id) {
     for (const Index& index : table->indexes) {
-      if (index.state == IndexState::disabled || index.icu_version.empty() ||
-          index.icu_version == engine::icu_version()) {
-        continue;
-      }
+      if (index.state == IndexState::disabled || index.rules == index.layout->rules()) continue;
       // Writers must not get at a unique index before it is enforced again.
       if (index.layout->spec().unique || index.state == IndexState::inactive) {
         // A failure shows in the index's state.

@@ -46,17 +46,16 @@ NodePtr take_node(std::string_view& in, std::size_t depth) {
   return made;
 }
 
-/// Asked of the tree as it was given, since binding works out `UPPER('constant')`.
-bool maps_case(const Node& node) {
-  return node.operation == Operation::upper || node.operation == Operation::lower ||
-         std::ranges::any_of(terms_of(node), [](const NodePtr& term) { return maps_case(*term); });
+bool any_node(const Node& node, bool (*test)(const Node&)) {
+  return test(node) || std::ranges::any_of(terms_of(node), [&](const NodePtr& term) {
+           return any_node(*term, test);
+         });
 }
 
 }  // namespace
 
 Formula::Formula(const Expression& expression, std::span<const Column> columns)
-    : root_(Binder(columns).bind(expression.node())),
-      depends_on_icu_(maps_case(*expression.node())) {}
+    : given_(expression.node()), root_(Binder(columns).bind(given_)) {}
 
 Type Formula::type() const { return root_->type; }
 
@@ -67,7 +66,9 @@ std::optional<std::size_t> Formula::bare_column() const {
   return root_->slot;
 }
 
-bool Formula::depends_on_icu() const { return depends_on_icu_; }
+bool Formula::uses(bool (*test)(const Node&)) const {
+  return any_node(*given_, test) || any_node(*root_, test);
+}
 
 Value Formula::evaluate(std::span<const Value> row) const {
   return engine::evaluate(*root_, {.row = row});

@@ -26,13 +26,15 @@ class Formula {
   [[nodiscard]] std::vector<std::size_t> columns_used() const;
   /// The column's position, if it is a column and nothing more.
   [[nodiscard]] std::optional<std::size_t> bare_column() const;
-  [[nodiscard]] bool depends_on_icu() const;
+  /// Whether `test` holds for any node, as it was given or once bound. Only the latter have types,
+  /// and only the former show what binding works out, such as `UPPER('constant')`.
+  [[nodiscard]] bool uses(bool (*test)(const Node&)) const;
 
   [[nodiscard]] Value evaluate(std::span<const Value> row) const;
 
  private:
+  std::shared_ptr<const Node> given_;
   std::shared_ptr<const Node> root_;
-  bool depends_on_icu_;
 };
 
 /// The stored form of an expression that made a Formula. Columns go by name.

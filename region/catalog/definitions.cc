@@ -4,7 +4,6 @@
 #include <set>
 
 #include "engine/names.h"
-#include "engine/value/text.h"
 #include "regiondb/limits.h"
 
 namespace regiondb::region {
@@ -130,7 +129,7 @@ Index& add_index(TableState& table, std::uint64_t id, const IndexSpec& spec) {
          table.name(), limits::indexes);
   }
   Index index{std::make_shared<index::IndexLayout>(id, spec, table.layout)};
-  if (index.layout->depends_on_icu()) index.icu_version = engine::icu_version();
+  index.rules = index.layout->rules();
   return table.indexes.emplace_back(std::move(index));
 }
 

@@ -162,7 +162,7 @@ std::string encode_index(const Index& index) {
   put_small(out, index.state);
   put_small(out, index.layout->is_global() && index.complete);
   put_string(out, index.failure);
-  put_string(out, index.icu_version);
+  put_string(out, index.rules);
   return out;
 }
 
@@ -175,7 +175,7 @@ Index decode_index(std::uint64_t id, std::shared_ptr<const engine::TableLayout> 
   index.state = take_small(record, IndexState::disabled);
   index.complete = take_flag(record);
   index.failure = take_text(record);
-  index.icu_version = take_text(record);
+  index.rules = take_text(record);
   expect_end(record);
   return index;
 }

@@ -91,8 +91,8 @@ struct Index {
   /// Every row has its entries, and writers check uniqueness. Derived, for a local index.
   bool complete = false;
   std::string failure{};
-  /// Empty unless its entries depend on ICU.
-  std::string icu_version{};
+  /// What `layout->rules()` was when its entries were computed.
+  std::string rules{};
   std::shared_ptr<IndexActivity> activity = std::make_shared<IndexActivity>();
   /// Derived: a local index's filters, by region position.
   std::vector<index::FilterBlocks> filters{};
