@@ -44,10 +44,8 @@ std::filesystem::path free_destination(const std::filesystem::path& source,
 
 }  // namespace
 
-Checkpoint::Staging::Staging(const std::filesystem::path& destination) {
-  std::error_code cause;
-  std::filesystem::create_directories(destination.parent_path(), cause);
-  check_backup_step(destination, cause);
+Checkpoint::Staging::Staging(const std::filesystem::path& destination, rocksdb::Env& env) {
+  check_backup_step(destination, make_directories(destination.parent_path(), env));
   std::string name = destination.parent_path() / "unfinished-backup-XXXXXX";
   if (::mkdtemp(name.data()) == nullptr) {
     check_backup_step(destination, {errno, std::generic_category()});
@@ -61,8 +59,9 @@ Checkpoint::Staging::~Staging() {
 }
 
 Checkpoint::Checkpoint(Storage& storage, const std::filesystem::path& destination)
-    : destination_(free_destination(storage.database_->db->GetName(), destination)),
-      staging_(destination_) {
+    : env_(storage.database_->env),
+      destination_(free_destination(storage.database_->db->GetName(), destination)),
+      staging_(destination_, env_) {
   Database& database = *storage.database_;
   rocksdb::Checkpoint* created = nullptr;
   check(rocksdb::Checkpoint::Create(database.db.get(), &created));
@@ -76,15 +75,15 @@ Checkpoint::Checkpoint(Storage& storage, const std::filesystem::path& destinatio
   // The copy has taken the writes since the first sync as well.
   storage.sync();
   // A checkpoint leaves out a log that is empty.
-  seal(path(), *rocksdb::Env::Default());
-  Directory::mark_as_store(path(), *rocksdb::Env::Default());
+  seal(path(), env_);
+  Directory::mark_as_store(path(), env_);
 }
 
 void Checkpoint::finish() {
   std::error_code cause;
   std::filesystem::rename(path(), destination_, cause);
   check_backup_step(destination_, cause);
-  sync_directory(destination_.parent_path(), *rocksdb::Env::Default());
+  sync_directory(destination_.parent_path(), env_);
 }
 
 }  // namespace regiondb::engine

@@ -20,7 +20,7 @@ class Checkpoint {
 
  private:
   struct Staging {
-    explicit Staging(const std::filesystem::path& destination);
+    Staging(const std::filesystem::path& destination, rocksdb::Env& env);
     Staging(const Staging&) = delete;
     Staging& operator=(const Staging&) = delete;
     ~Staging();
@@ -28,6 +28,7 @@ class Checkpoint {
     std::filesystem::path path;
   };
 
+  rocksdb::Env& env_;
   std::filesystem::path destination_;
   Staging staging_;
 };

@@ -51,9 +51,9 @@ void write_marker(const std::filesystem::path& directory, std::string_view name,
 
 // RocksDB's own lock comes too late, after it has rotated the holder's LOG, and does not see one
 // process opening a store under two paths.
-Directory::Claim::Claim(const std::filesystem::path& path, bool may_create) {
+Directory::Claim::Claim(const std::filesystem::path& path, bool may_create, rocksdb::Env& env) {
   std::error_code cause;
-  if (may_create) std::filesystem::create_directories(path, cause);
+  if (may_create) cause = make_directories(path, env);
   if (cause) fail_to_open(path, cause);
 
   descriptor_ = ::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -70,7 +70,7 @@ Directory::Claim::~Claim() {
 }
 
 Directory::Directory(std::filesystem::path path, bool may_create, rocksdb::Env& env)
-    : path_(std::move(path)), env_(env), claim_(path_, may_create) {
+    : path_(std::move(path)), env_(env), claim_(path_, may_create, env) {
   std::vector<std::string> names = files_in(env_, path_);
   std::erase(names, "lost+found");
   if (std::ranges::count(names, marker) > 0) return;
@@ -114,6 +114,20 @@ void sync_directory(const std::filesystem::path& directory, rocksdb::Env& env) {
   std::unique_ptr<rocksdb::Directory> opened;
   check(env.NewDirectory(directory, &opened));
   check(opened->Fsync());
+}
+
+std::error_code make_directories(const std::filesystem::path& directory, rocksdb::Env& env) {
+  if (directory.empty()) return std::make_error_code(std::errc::invalid_argument);
+  std::filesystem::path reached;
+  for (const std::filesystem::path& part : directory) {
+    const std::filesystem::path parent = reached.empty() ? "." : reached;
+    reached /= part;
+    std::error_code cause;
+    if (std::filesystem::create_directory(reached, cause)) sync_directory(parent, env);
+    if (cause == std::errc::file_exists) return std::make_error_code(std::errc::not_a_directory);
+    if (cause) return cause;
+  }
+  return {};
 }
 
 }  // namespace regiondb::engine

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 namespace rocksdb {
 class Env;
@@ -14,6 +15,9 @@ namespace regiondb::engine {
 
 /// Makes the directory's list of files durable.
 void sync_directory(const std::filesystem::path& directory, rocksdb::Env& env);
+/// Makes the directory and its missing parents, each durably. Returns why one could not be made.
+[[nodiscard]] std::error_code make_directories(const std::filesystem::path& directory,
+                                               rocksdb::Env& env);
 
 /// A store's directory, held against every other opener.
 ///
@@ -36,7 +40,7 @@ class Directory {
  private:
   class Claim {
    public:
-    Claim(const std::filesystem::path& path, bool may_create);
+    Claim(const std::filesystem::path& path, bool may_create, rocksdb::Env& env);
     Claim(const Claim&) = delete;
     Claim& operator=(const Claim&) = delete;
     ~Claim();

@@ -63,6 +63,7 @@ class FaultyDisk {
   ~FaultyDisk();
 
   [[nodiscard]] const std::filesystem::path& path() const { return directory_.path(); }
+  [[nodiscard]] rocksdb::Env* env() const { return env_.get(); }
   Result<Store> open(StoreOptions options = {}, std::function<void(region::Step)> on_step = {});
 
   /// From now on, `decide` is asked before each call, by one thread at a time. It may take an

@@ -1,0 +1,1 @@
+regiondb_tests(storage fault_driver)
