@@ -89,6 +89,12 @@ IOStatus CarefulFiles::DeleteFile(const std::string& path, const IOOptions& opti
   return target()->DeleteFile(path, options, debug);
 }
 
+IOStatus CarefulFiles::LinkFile(const std::string& from, const std::string& to,
+                                const IOOptions& options, IODebugContext* debug) {
+  const IOStatus status = target()->LinkFile(from, to, options, debug);
+  return status.ok() ? status : IOStatus::NotSupported(status.ToString());
+}
+
 bool CarefulFiles::is_in_store(const std::filesystem::path& path, const char* extension) const {
   return path.extension() == extension && path.parent_path() / "" == store_;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The file system that RocksDB is given. It closes three gaps, which tests/faults shows in 7.8.3:
+// The file system that RocksDB is given. It closes four gaps, which the tests show in 7.8.3:
 //
 //  1. RocksDB starts a new log without syncing the old one. A power cut can then keep the new one
 //     and lose the end of the old, and recovery replays across the hole. Here the old one is synced
@@ -9,6 +9,8 @@
 //  3. An ingestion that fails to sync the MANIFEST deletes its files, though the MANIFEST may name
 //     them, and the store never opens again. Here no table file is deleted after a failure. The
 //     next open deletes those that are not needed.
+//  4. Ingestions and backups copy a file that they cannot link, but only if the system says
+//     "not supported". FAT says "not permitted". Here any failure to link leads to a copy.
 
 #include <rocksdb/file_system.h>
 
@@ -35,6 +37,9 @@ class CarefulFiles final : public rocksdb::FileSystemWrapper {
                                     rocksdb::IODebugContext* debug) override;
   rocksdb::IOStatus DeleteFile(const std::string& path, const rocksdb::IOOptions& options,
                                rocksdb::IODebugContext* debug) override;
+  rocksdb::IOStatus LinkFile(const std::string& from, const std::string& to,
+                             const rocksdb::IOOptions& options,
+                             rocksdb::IODebugContext* debug) override;
 
  private:
   class Log;

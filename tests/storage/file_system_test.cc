@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <atomic>
 #include <set>
 
 #include "tests/faults/driver/faulty_disk.h"
@@ -44,6 +45,48 @@ TEST_F(NewFolders, OfABackupAreEachSyncedInTheirParents) {
   for (const char* const parent : {".", "a", "a/b"}) {
     EXPECT_TRUE(was_synced(backups.path() / parent)) << parent;
   }
+}
+
+class NoHardLinks : public testing::Test {
+ protected:
+  NoHardLinks() {
+    disk_.before_each_call([this](const DiskCall& call) {
+      if (call.kind != DiskCall::link) return Fault::none;
+      ++refusals_;
+      return Fault::io_error;
+    });
+  }
+
+  std::atomic<int> refusals_;
+  FaultyDisk disk_;
+};
+
+TEST_F(NoHardLinks, IngestionIsDurableAndLeavesNoTemporaryFile) {
+  Storage storage(disk_.path(), {}, disk_.env());
+  ingest_keys(storage, 0, 200'000);
+  EXPECT_GT(refusals_, 0);
+  EXPECT_TRUE(is_empty(disk_.path() / "tmp"));
+
+  const FaultyDisk after(disk_.image(Crash::power_cut));
+  EXPECT_EQ(count_keys(Storage(after.path(), {}, after.env())), 200'000);
+  put_keys(storage, 200'000, 200'001);
+  EXPECT_EQ(count_keys(storage), 200'001);
+}
+
+TEST_F(NoHardLinks, ABackupIsWhole) {
+  const Store store = disk_.open().value();
+  const Table table = store.create_table(people()).value();
+  add_people(store, table, 0, 100);
+  table.create_index({.name = "by_city", .key = {"city"}}).value();
+  table.split_at({50}).value();
+
+  const TemporaryDirectory backups;
+  refusals_ = 0;
+  store.backup(backups.path() / "copy").value();
+  EXPECT_GT(refusals_, 0);
+  const Store copy = Store::open(backups.path() / "copy").value();
+  EXPECT_EQ(ids_of(copy.table("people").value().scan({.index = "by_city"})).size(), 100);
+  EXPECT_TRUE(is_sound(copy));
 }
 
 }  // namespace
