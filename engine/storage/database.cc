@@ -85,6 +85,11 @@ Database::Database(const std::filesystem::path& path, bool may_create, Tuning tu
   db.reset(raw);
 #endif
   for (rocksdb::ColumnFamilyHandle* handle : opened) handles.emplace_back(handle);
+  // RocksDB opens only a few table files at first, and later would not name one with a bad footer.
+  for (const auto& handle : handles) {
+    rocksdb::TablePropertiesCollection tables;
+    check_opening(db->GetPropertiesOfAllTables(handle.get(), &tables), path, env);
+  }
   directory.finish_opening();
 }
 

@@ -6,8 +6,10 @@
 #include <rocksdb/memtablerep.h>
 #include <rocksdb/perf_level.h>
 #include <rocksdb/table.h>
+#include <sys/resource.h>
 
 #include <algorithm>
+#include <bit>
 #include <string_view>
 #include <utility>
 
@@ -16,6 +18,20 @@
 
 namespace regiondb::engine {
 namespace {
+
+/// Takes a quarter of the process's descriptors, and leaves the rest to the host and other stores.
+void share_descriptors(rocksdb::Options& options) {
+  rlimit limit{};
+  ::getrlimit(RLIMIT_NOFILE, &limit);
+  const rlim_t files = std::clamp<rlim_t>(limit.rlim_cur / 4, 24, 1 << 20);
+  options.max_open_files = static_cast<int>(files);
+  // Each shard rounds its part up.
+  options.table_cache_numshardbits = std::min(6, static_cast<int>(std::bit_width(files / 64)));
+  // A scan or a compaction holds all of a family's level 0 open, whatever the limit.
+  options.level0_stop_writes_trigger = std::min(48, options.max_open_files / 2);
+  options.level0_slowdown_writes_trigger = options.level0_stop_writes_trigger * 2 / 3;
+  options.level0_file_num_compaction_trigger = std::min(8, options.level0_stop_writes_trigger / 4);
+}
 
 rocksdb::Options defaults_for(Family family, const StoreOptions& store,
                               const std::shared_ptr<rocksdb::Cache>& cache) {
@@ -26,6 +42,7 @@ rocksdb::Options defaults_for(Family family, const StoreOptions& store,
   options.stats_persist_period_sec = 0;
   options.max_bgerror_resume_count = 0;
   options.max_file_opening_threads = 2;
+  share_descriptors(options);
   options.max_background_jobs = 4;
   options.max_manifest_file_size = std::size_t{16} << 20;
   options.db_write_buffer_size = store.write_buffer_bytes;
@@ -39,9 +56,6 @@ rocksdb::Options defaults_for(Family family, const StoreOptions& store,
   const bool holds_entries = family == Family::local_index || family == Family::global_index;
   options.write_buffer_size = store.write_buffer_bytes / (holds_entries ? 32 : 4);
   options.max_write_buffer_number = holds_entries ? 8 : 3;
-  options.level0_file_num_compaction_trigger = 8;
-  options.level0_slowdown_writes_trigger = 32;
-  options.level0_stop_writes_trigger = 48;
   options.max_bytes_for_level_base = 16 * options.write_buffer_size;
   options.target_file_size_base = std::max<std::uint64_t>(2 * options.write_buffer_size, 1 << 20);
   options.compression = rocksdb::kLZ4Compression;

@@ -1,0 +1,89 @@
+// Descriptors and memory stay within their bounds, however many files and keys a store has.
+
+#include <gtest/gtest.h>
+#include <sys/resource.h>
+
+#include <fstream>
+#include <set>
+
+#include "tests/faults/driver/faulty_disk.h"
+#include "tests/storage/keys.h"
+#include "tests/support/store_test.h"
+
+namespace regiondb::test {
+namespace {
+
+std::set<std::filesystem::path> table_files_in(const std::filesystem::path& store) {
+  std::set<std::filesystem::path> files;
+  for (const auto& entry : std::filesystem::directory_iterator(store)) {
+    if (entry.path().extension() == ".sst") files.insert(entry.path());
+  }
+  return files;
+}
+
+/// Each flush of higher keys makes a file that no compaction needs to merge.
+void write_table_files(Storage& storage, int count) {
+  for (int number = 0; number < count; ++number) {
+    put_keys(storage, number, number + 1);
+    storage.flush();
+  }
+}
+
+class FewDescriptors : public testing::TestWithParam<int> {
+ protected:
+  void SetUp() override {
+    ASSERT_EQ(getrlimit(RLIMIT_NOFILE, &before_), 0);
+    const rlimit lowered{static_cast<rlim_t>(GetParam()), before_.rlim_max};
+    ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &lowered), 0);
+  }
+  void TearDown() override { setrlimit(RLIMIT_NOFILE, &before_); }
+
+  rlimit before_{};
+  FaultyDisk disk_;
+};
+
+INSTANTIATE_TEST_SUITE_P(Limits, FewDescriptors, testing::Values(128, 1024));
+
+TEST_P(FewDescriptors, ServeMoreTableFiles) {
+  const int files = GetParam() + 76;
+  {
+    Storage storage(disk_.path(), {}, disk_.env());
+    write_table_files(storage, files);
+  }
+  EXPECT_GT(table_files_in(disk_.path()).size(), GetParam());
+
+  Storage storage(disk_.path(), {}, disk_.env());
+  for (int number = 0; number < files; ++number) ASSERT_TRUE(has_key(storage, number));
+  EXPECT_EQ(count_keys(storage), files);
+  put_keys(storage, 0, files);
+  storage.compact();
+  EXPECT_EQ(count_keys(storage), files);
+}
+
+TEST_P(FewDescriptors, ServeMoreIndexedTables) {
+  const int tables = GetParam() + 76;
+  {
+    const Store store = disk_.open().value();
+    for (int number = 0; number < tables; ++number) {
+      const Table table = store.create_table(people(fmt::format("t{}", number))).value();
+      add_people(store, table, 0, 2);
+      table.create_index({.name = "by_city", .key = {"city"}}).value();
+    }
+  }
+  EXPECT_TRUE(is_sound(disk_.open().value()));
+}
+
+TEST(ManyTableFiles, OneWithABadFooterIsNamedAtTheOpen) {
+  FaultyDisk disk;
+  {
+    Storage storage(disk.path(), {}, disk.env());
+    write_table_files(storage, 60);
+  }
+  const std::filesystem::path damaged = *std::next(table_files_in(disk.path()).begin(), 30);
+  // The format's version, which comes before the last eight bytes.
+  std::fstream(damaged).seekp(-10, std::ios::end).put('!');
+  EXPECT_TRUE(fails(disk.open(), ErrorCode::corruption, damaged.filename().string()));
+}
+
+}  // namespace
+}  // namespace regiondb::test
