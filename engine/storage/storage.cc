@@ -290,8 +290,8 @@ void Storage::report(Statistics& statistics) const {
   statistics.spilled_bytes = database_->meter->spilled_bytes;
 
   const rocksdb::Statistics& tickers = *database_->statistics;
-  statistics.cache_hits = tickers.getTickerCount(rocksdb::BLOCK_CACHE_HIT);
-  statistics.cache_misses = tickers.getTickerCount(rocksdb::BLOCK_CACHE_MISS);
+  statistics.cache_hits = tickers.getTickerCount(rocksdb::BLOCK_CACHE_DATA_HIT);
+  statistics.cache_misses = tickers.getTickerCount(rocksdb::BLOCK_CACHE_DATA_MISS);
   statistics.stalled = std::chrono::microseconds(tickers.getTickerCount(rocksdb::STALL_MICROS));
 }
 

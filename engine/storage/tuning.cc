@@ -33,6 +33,20 @@ void share_descriptors(rocksdb::Options& options) {
   options.level0_file_num_compaction_trigger = std::min(8, options.level0_stop_writes_trigger / 4);
 }
 
+/// Block indexes and Bloom filters go in the cache, in parts so small that a miss costs little.
+void cache_metadata(rocksdb::BlockBasedTableOptions& table) {
+  table.cache_index_and_filter_blocks = true;
+  table.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
+  table.partition_filters = true;
+  table.enable_index_compression = false;
+  table.metadata_cache_options = {
+      .top_level_index_pinning = rocksdb::PinningTier::kAll,
+      // Every read asks each of these files.
+      .partition_pinning = rocksdb::PinningTier::kFlushedAndSimilar,
+      // Release 1 wrote them whole, and too large to be read again at each miss.
+      .unpartitioned_pinning = rocksdb::PinningTier::kAll};
+}
+
 rocksdb::Options defaults_for(Family family, const StoreOptions& store,
                               const std::shared_ptr<rocksdb::Cache>& cache) {
   rocksdb::Options options;
@@ -63,6 +77,7 @@ rocksdb::Options defaults_for(Family family, const StoreOptions& store,
 
   rocksdb::BlockBasedTableOptions table;
   table.block_cache = cache;
+  cache_metadata(table);
   if (family == Family::rows) {
     table.block_size = row_block_bytes;
     // Every write asks for the old row, and often there is none.

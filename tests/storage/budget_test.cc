@@ -1,8 +1,10 @@
 // Descriptors and memory stay within their bounds, however many files and keys a store has.
 
 #include <gtest/gtest.h>
+#include <malloc.h>
 #include <sys/resource.h>
 
+#include <atomic>
 #include <fstream>
 #include <set>
 
@@ -83,6 +85,62 @@ TEST(ManyTableFiles, OneWithABadFooterIsNamedAtTheOpen) {
   // The format's version, which comes before the last eight bytes.
   std::fstream(damaged).seekp(-10, std::ios::end).put('!');
   EXPECT_TRUE(fails(disk.open(), ErrorCode::corruption, damaged.filename().string()));
+}
+
+/// Rows with even numbers, whose block indexes and Bloom filters come to over a megabyte.
+class ManyKeys : public testing::Test {
+ protected:
+  static constexpr int end = 600'000;
+
+  ManyKeys() {
+    Storage storage(disk_.path(), {.rocksdb = "block_based_table_factory={block_size=128}"},
+                    disk_.env());
+    engine::SortedRun run(storage, Family::rows);
+    for (int number = 0; number < end; number += 2) {
+      run.add(numbered_key(number), numbered_key(number));
+    }
+    storage.ingest({&run, 1});
+  }
+
+  static void look_up_all_over(const Storage& storage) {
+    for (int number = 0; number < end; number += 301) {
+      ASSERT_EQ(has_key(storage, number), number % 2 == 0);
+    }
+  }
+
+  FaultyDisk disk_;
+};
+
+TEST_F(ManyKeys, TakeNoMemoryBeyondTheCache) {
+  const auto allocated = [] {
+    const struct mallinfo2 heap = mallinfo2();
+    return static_cast<std::int64_t>(heap.uordblks + heap.hblkhd);
+  };
+  if (allocated() == 0) GTEST_SKIP() << "a sanitizer has the heap";
+  constexpr int cache_bytes = 256 << 10;
+  const TemporaryDirectory empty;
+  const auto held_by = [&](const std::filesystem::path& store, const auto& use) {
+    const std::int64_t before = allocated();
+    const Storage storage(store, {.cache_bytes = cache_bytes});
+    use(storage);
+    return allocated() - before;
+  };
+  const std::int64_t by_any_store = held_by(empty.path(), [](const Storage&) {});
+  EXPECT_LT(held_by(disk_.path(), look_up_all_over) - by_any_store, 2 * cache_bytes);
+}
+
+TEST_F(ManyKeys, AreReadOnceIfTheCacheHasRoom) {
+  std::atomic<int> reads;
+  const Storage storage(disk_.path(), {}, disk_.env());
+  disk_.before_each_call([&](const DiskCall& call) {
+    if (call.kind == DiskCall::read) ++reads;
+    return Fault::none;
+  });
+  look_up_all_over(storage);
+  EXPECT_GT(reads.exchange(0), 0);
+  look_up_all_over(storage);
+  EXPECT_EQ(reads, 0);
+  disk_.heal();
 }
 
 }  // namespace
