@@ -1,14 +1,32 @@
 #include "engine/storage/safe_options.h"
 
+#include <rocksdb/convenience.h>
 #include <rocksdb/memtablerep.h>
 #include <rocksdb/table.h>
 
+#include <algorithm>
+#include <array>
+#include <sstream>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 
 #include "engine/failure.h"
+#include "engine/storage/known_options.h"
+#include "engine/storage/release.h"
 
 namespace regiondb::engine {
+namespace {
+
+bool is_known_option(const std::string& name) {
+  return std::ranges::any_of(
+      std::array{options_of_rocksdb_7_8, safe_later_options}, [&](std::string_view names) {
+        return names.find(fmt::format(" {} ", name)) != std::string_view::npos ||
+               names.find(fmt::format(" {}\n", name)) != std::string_view::npos;
+      });
+}
+
+}  // namespace
 
 void refuse_unsafe(const rocksdb::Options& options) {
   const auto* const table = options.table_factory->GetOptions<rocksdb::BlockBasedTableOptions>();
@@ -46,9 +64,33 @@ void refuse_unsafe(const rocksdb::Options& options) {
        "no_block_cache: ingestion needs the cache, though cache_bytes may be 0"},
       {table != nullptr && table->checksum == rocksdb::kNoChecksum,
        "checksum: damage would go unnoticed"},
+      {table != nullptr && table->checksum > rocksdb::kXXH3,
+       "checksum: RocksDB 7.8 could not read the store"},
+      {table != nullptr && table->format_version > table_format_version,
+       "format_version: above 5, RocksDB 7.8 could not read the store"},
   };
   for (const auto& [broken, rule] : rules) {
     if (broken) fail(ErrorCode::invalid_argument, "refused the RocksDB option {}", rule);
+  }
+}
+
+void refuse_unknown(const std::string& settings) {
+  if constexpr (!REGIONDB_ROCKSDB_FROM(7, 9)) return;
+  std::unordered_map<std::string, std::string> values;
+  const rocksdb::Status status = rocksdb::StringToMap(settings, &values);
+  if (!status.ok()) fail(ErrorCode::invalid_argument, "RocksDB options: {}", status.ToString());
+
+  // An option inside another is written as "outer.inner=1" or as "outer={inner=1}".
+  for (const auto& [path, value] : values) {
+    std::istringstream names(path);
+    for (std::string name; std::getline(names, name, '.');) {
+      if (is_known_option(name)) continue;
+      fail(ErrorCode::invalid_argument,
+           "refused the RocksDB option {}: it is newer than RocksDB 7.8, and not known to be safe",
+           name);
+    }
+    const bool is_free_text = path == "db_host_id" || path == "db_log_dir";
+    if (!is_free_text && value.find('=') != std::string::npos) refuse_unknown(value);
   }
 }
 

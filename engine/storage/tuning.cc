@@ -75,6 +75,8 @@ rocksdb::Options defaults_for(Family family, const StoreOptions& store,
   options.level_compaction_dynamic_level_bytes = true;
 
   rocksdb::BlockBasedTableOptions table;
+  table.format_version = table_format_version;
+  table.checksum = rocksdb::kXXH3;
   table.block_cache = cache;
   cache_metadata(table);
   if (family == Family::rows) {
@@ -103,9 +105,15 @@ Tuning tuning_for(const StoreOptions& options) {
         &chosen);
     if (!status.ok()) fail(ErrorCode::invalid_argument, "RocksDB options: {}", status.ToString());
     refuse_unsafe(chosen);
+    // Filters are cut where the index is. With another index, some releases crash.
+    auto& table = *chosen.table_factory->GetOptions<rocksdb::BlockBasedTableOptions>();
+    if (table.index_type != rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch) {
+      table.partition_filters = false;
+    }
     tuning.database = rocksdb::DBOptions(chosen);
     tuning.families.emplace_back(std::string(family_names.at(family)), chosen);
   }
+  refuse_unknown(options.rocksdb);
   return tuning;
 }
 
