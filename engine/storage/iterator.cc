@@ -6,9 +6,12 @@
 #include "engine/storage/iterator.h"
 
 #include "engine/storage/database.h"
+#include "engine/storage/release.h"
 
 namespace regiondb::engine {
 namespace {
+
+#define REGIONDB_ERASURES_HIDE_ERRORS (!REGIONDB_ROCKSDB_FROM(8, 7))
 
 constexpr std::uint64_t most_hidden_keys = 64;
 /// A new cursor finds its place by taking at most this many steps again.
@@ -40,7 +43,9 @@ struct Iterator::State {
     rocksdb::ColumnFamilyHandle* const family = database.handle(range.family);
     rocksdb::ReadOptions options;
     options.fill_cache = read.fill_cache;
+#if REGIONDB_ERASURES_HIDE_ERRORS
     options.ignore_range_deletions = !heeds_erasures;
+#endif
     options.max_skippable_internal_keys = bounded ? 0 : most_hidden_keys;
     if (bounded) options.iterate_upper_bound = &upper;
     if (reverse) options.iterate_lower_bound = &lower;
@@ -101,6 +106,7 @@ Iterator::Iterator(const Storage& storage, Storage::Read read, KeyRange range, b
 Iterator Iterator::across_erasures(const Storage& storage, Storage::Read read, KeyRange range,
                                    const std::function<void()>& check) {
   Iterator keys(storage, read, range);
+  if constexpr (!REGIONDB_ERASURES_HIDE_ERRORS) return keys;
   for (; keys.valid(); keys.step()) check();
   keys.state_->heeds_erasures = keys.state_->bounded = true;
   keys.state_->open_cursor();

@@ -11,12 +11,13 @@ namespace regiondb::engine {
 /// Walks ranges of one family, one after another. A failed read throws, and so is never an early
 /// end. One thread at a time may use it, and only while its snapshot lasts.
 ///
-/// While it heeds range deletes, an iterator of RocksDB 7.8 drops the error of a read that leads
-/// into the next file, and skips the rest of that level (facebook/rocksdb#11782). So this one does
-/// not heed them: an erased range is not used again until it has been purged.
+/// While it heeds range deletes, an iterator of RocksDB before 8.7 may drop the error of a read
+/// that leads into the next file, and skip the rest of that level (facebook/rocksdb#11782, #11786).
+/// So there this one does not heed them. A store may move between releases, so under all of them an
+/// erased range is not used again until it has been purged.
 class Iterator {
  public:
-  /// Walks a range of which parts may have been erased. It first reads all of it, to meet any
+  /// Walks a range of which parts may have been erased. It may first read all of it, to meet any
   /// error; `check` may throw to give that up.
   static Iterator across_erasures(
       const Storage& storage, Storage::Read read, KeyRange range,
