@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
+#include <string>
 #include <system_error>
+#include <vector>
 
 #include "engine/failure.h"
 #include "engine/storage/database.h"
@@ -42,6 +44,21 @@ std::filesystem::path free_destination(const std::filesystem::path& source,
   return destination;
 }
 
+/// A reader cannot flush what it has replayed, and RocksDB's checkpoint would go without it.
+void copy_logs(const std::filesystem::path& store, const std::filesystem::path& copy,
+               rocksdb::Env& env) {
+  std::vector<std::string> names;
+  check(env.GetChildren(store, &names));
+  for (const std::string& name : names) {
+    if (!name.ends_with(".log")) continue;
+    // It may be a link to the original.
+    if (env.FileExists(copy / name).ok()) check(env.DeleteFile(copy / name));
+    std::string bytes;
+    check(rocksdb::ReadFileToString(&env, store / name, &bytes));
+    check(rocksdb::WriteStringToFile(&env, bytes, copy / name, /*should_sync=*/true));
+  }
+}
+
 }  // namespace
 
 Checkpoint::Staging::Staging(const std::filesystem::path& destination, rocksdb::Env& env) {
@@ -72,6 +89,7 @@ Checkpoint::Checkpoint(Storage& storage, const std::filesystem::path& destinatio
     const Lock no_ingestion(database.ingestion_mutex);
     check(checkpoint->CreateCheckpoint(path()));
   }
+  if (database.directory.is_read_only()) copy_logs(database.db->GetName(), path(), env_);
   // The copy has taken the writes since the first sync as well.
   storage.sync();
   // A checkpoint leaves out a log that is empty.

@@ -3,11 +3,11 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <rocksdb/sst_file_reader.h>
 #include <rocksdb/statistics.h>
-#include <rocksdb/version.h>
 
 #include <algorithm>
 
 #include "engine/failure.h"
+#include "engine/storage/release.h"
 #include "engine/storage/seal.h"
 
 namespace regiondb::engine {
@@ -50,10 +50,10 @@ void WriteMeter::OnTableFileCreated(const rocksdb::TableFileCreationInfo& file) 
   (compacted ? causes.compaction : causes.flush) += file.file_size;
 }
 
-Database::Database(const std::filesystem::path& path, bool may_create, Tuning tuning,
+Database::Database(const std::filesystem::path& path, Access access, Tuning tuning,
                    rocksdb::Env& env)
     : env(env),
-      directory(path, may_create, env),
+      directory(path, access, env),
       files(std::make_shared<CarefulFiles>(env.GetFileSystem(), path, health)),
       careful_env(rocksdb::NewCompositeEnv(files)) {
   statistics = rocksdb::CreateDBStatistics();
@@ -76,12 +76,16 @@ Database::Database(const std::filesystem::path& path, bool may_create, Tuning tu
   }
 
   std::vector<rocksdb::ColumnFamilyHandle*> opened;
-#if ROCKSDB_MAJOR >= 10
-  check_opening(rocksdb::DB::Open(tuning.database, path, tuning.families, &opened, &db), path, env);
+  const auto open = [&](auto* result) {
+    return directory.is_read_only()
+               ? rocksdb::DB::OpenForReadOnly(tuning.database, path, tuning.families, &opened, result)
+               : rocksdb::DB::Open(tuning.database, path, tuning.families, &opened, result);
+  };
+#if REGIONDB_ROCKSDB_FROM(10, 0)
+  check_opening(open(&db), path, env);
 #else
   rocksdb::DB* raw = nullptr;
-  check_opening(rocksdb::DB::Open(tuning.database, path, tuning.families, &opened, &raw), path,
-                env);
+  check_opening(open(&raw), path, env);
   db.reset(raw);
 #endif
   for (rocksdb::ColumnFamilyHandle* handle : opened) handles.emplace_back(handle);
@@ -94,19 +98,32 @@ Database::Database(const std::filesystem::path& path, bool may_create, Tuning tu
 }
 
 Database::~Database() {
+  if (db) std::ignore = guarded([&] { close(); });
+}
+
+void Database::close() {
   spare_cursors->drop_all();
   // Recovery takes a damaged log for one that a crash cut short. With the log empty, damage to a
   // store that was closed is always reported. If this fails, the log still has everything.
-  if (health->has_failed()) return;
   rocksdb::FlushOptions at_once;
   at_once.allow_write_stall = true;
   for (const auto& handle : handles) {
-    if (!db->Flush(at_once, handle.get()).ok()) return;
+    if (directory.is_read_only() || health->has_failed()) break;
+    health->note(db->Flush(at_once, handle.get()));
   }
   const std::filesystem::path path = db->GetName();
   handles.clear();
+  health->note(db->Close());
   db.reset();
-  if (!health->has_failed()) std::ignore = guarded([&] { seal(path, env); });
+  if (health->has_failed()) {
+    fail(ErrorCode::io, "the store was not closed cleanly, because of: {}", health->cause());
+  }
+  if (!directory.is_read_only()) seal(path, env);
+}
+
+void Database::refuse_if_read_only() const {
+  if (!directory.is_read_only()) return;
+  fail(ErrorCode::refused, "cannot change the store {}: it was opened read-only", db->GetName());
 }
 
 }  // namespace regiondb::engine

@@ -43,8 +43,12 @@ class WriteMeter final : public rocksdb::EventListener {
 };
 
 struct Database {
-  Database(const std::filesystem::path& path, bool may_create, Tuning tuning, rocksdb::Env& env);
+  Database(const std::filesystem::path& path, Access access, Tuning tuning, rocksdb::Env& env);
   ~Database();
+
+  /// Closes RocksDB even if it throws.
+  void close();
+  void refuse_if_read_only() const;
 
   [[nodiscard]] rocksdb::ColumnFamilyHandle* handle(Family family) const {
     return handles[static_cast<std::size_t>(family)].get();

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 #include <system_error>
 #include <vector>
 
@@ -51,13 +52,14 @@ void write_marker(const std::filesystem::path& directory, std::string_view name,
 
 // RocksDB's own lock comes too late, after it has rotated the holder's LOG, and does not see one
 // process opening a store under two paths.
-Directory::Claim::Claim(const std::filesystem::path& path, bool may_create, rocksdb::Env& env) {
+Directory::Claim::Claim(const std::filesystem::path& path, Access access, rocksdb::Env& env) {
   std::error_code cause;
-  if (may_create) cause = make_directories(path, env);
+  if (access == Access::write_or_create) cause = make_directories(path, env);
   if (cause) fail_to_open(path, cause);
 
   descriptor_ = ::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor_ >= 0 && ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
+  const int lock = access == Access::read ? LOCK_SH : LOCK_EX;
+  if (descriptor_ >= 0 && ::flock(descriptor_, lock | LOCK_NB) == 0) return;
   cause.assign(errno, std::generic_category());
   if (descriptor_ >= 0) ::close(descriptor_);
   fail_to_open(path, cause);
@@ -69,8 +71,8 @@ Directory::Claim::~Claim() {
   ::close(descriptor_);
 }
 
-Directory::Directory(std::filesystem::path path, bool may_create, rocksdb::Env& env)
-    : path_(std::move(path)), env_(env), claim_(path_, may_create, env) {
+Directory::Directory(std::filesystem::path path, Access access, rocksdb::Env& env)
+    : path_(std::move(path)), access_(access), env_(env), claim_(path_, access, env) {
   std::vector<std::string> names = files_in(env_, path_);
   std::erase(names, "lost+found");
   if (std::ranges::count(names, marker) > 0) return;
@@ -78,13 +80,18 @@ Directory::Directory(std::filesystem::path path, bool may_create, rocksdb::Env& 
     fail(ErrorCode::invalid_argument, "{} is not a store: it holds other files, and none named {}",
          path_.string(), marker);
   }
-  if (!may_create) fail(ErrorCode::not_found, "there is no store at {}", path_.string());
+  if (access != Access::write_or_create) fail(ErrorCode::not_found, "there is no store at {}", path_.string());
 
   is_new_ = true;
   for (const std::string& name : names) {
     if (name != unfinished_marker) check(env_.DeleteFile(path_ / name));
   }
   begin_creation();
+}
+
+Directory::~Directory() {
+  std::error_code ignored;
+  if (!readers_folder_.empty()) std::filesystem::remove_all(readers_folder_, ignored);
 }
 
 void Directory::mark_as_store(const std::filesystem::path& path, rocksdb::Env& env) {
@@ -97,6 +104,7 @@ void Directory::begin_creation() {
 }
 
 void Directory::finish_opening() {
+  if (is_read_only()) return;
   if (is_new_) {
     check(env_.RenameFile(path_ / unfinished_marker, path_ / marker));
     sync_directory(path_, env_);
@@ -107,7 +115,21 @@ void Directory::finish_opening() {
 }
 
 std::string Directory::temporary_path(std::string_view extension) {
-  return path_ / temporary_folder / fmt::format("{}.{}", ++temporary_files_, extension);
+  return (is_read_only() ? readers_folder() : path_ / temporary_folder) /
+         fmt::format("{}.{}", ++temporary_files_, extension);
+}
+
+std::filesystem::path Directory::readers_folder() {
+  const Lock lock(mutex_);
+  if (!readers_folder_.empty()) return readers_folder_;
+  std::error_code cause;
+  std::string name = std::filesystem::temp_directory_path(cause) / "regiondb-XXXXXX";
+  if (!cause && ::mkdtemp(name.data()) == nullptr) cause.assign(errno, std::generic_category());
+  if (cause) {
+    fail(ErrorCode::io, "cannot make a folder in the system's temporary directory (TMPDIR): {}",
+         cause.message());
+  }
+  return readers_folder_ = name;
 }
 
 void sync_directory(const std::filesystem::path& directory, rocksdb::Env& env) {

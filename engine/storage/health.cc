@@ -12,8 +12,12 @@ void Health::note(const rocksdb::Status& status) {
 
 void Health::refuse_if_failed() const {
   if (!failed_) return;
+  fail(ErrorCode::io, "the store refuses writes until it is reopened, because of: {}", cause());
+}
+
+std::string Health::cause() const {
   const Lock lock(mutex_);
-  fail(ErrorCode::io, "the store refuses writes until it is reopened, because of: {}", cause_);
+  return cause_;
 }
 
 void Health::OnBackgroundError(rocksdb::BackgroundErrorReason /*reason*/, rocksdb::Status* error) {

@@ -17,6 +17,7 @@ class Health final : public rocksdb::EventListener {
   void note(const rocksdb::Status& status);
   /// Throws, with the cause, once there has been a failure.
   void refuse_if_failed() const;
+  [[nodiscard]] std::string cause() const;
 
   void OnBackgroundError(rocksdb::BackgroundErrorReason reason, rocksdb::Status* error) override;
   void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason reason, rocksdb::Status error,

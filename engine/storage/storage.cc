@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "engine/failure.h"
 #include "engine/storage/database.h"
@@ -25,6 +26,11 @@ rocksdb::ReadOptions options_of(Storage::Read read) {
   return options;
 }
 
+Access access_for(const StoreOptions& options) {
+  if (options.read_only) return Access::read;
+  return options.create_if_missing ? Access::write_or_create : Access::write;
+}
+
 bool was_found(const rocksdb::Status& status) {
   if (!status.IsNotFound()) check(status);
   return status.ok();
@@ -33,6 +39,7 @@ bool was_found(const rocksdb::Status& status) {
 /// Runs a call that writes the log or the list of files.
 template <typename Call>
 void logged(Database& database, const Call& call) {
+  database.refuse_if_read_only();
   database.health->refuse_if_failed();
   const rocksdb::Status status = call();
   database.health->note(status);
@@ -106,11 +113,13 @@ std::size_t Storage::Batch::bytes() const { return batch_->GetDataSize(); }
 
 Storage::Storage(const std::filesystem::path& directory, const StoreOptions& options,
                  rocksdb::Env* env)
-    : database_(std::make_unique<Database>(directory, options.create_if_missing,
+    : database_(std::make_unique<Database>(directory, access_for(options),
                                            tuning_for(options),
                                            env != nullptr ? *env : *rocksdb::Env::Default())) {}
 
 Storage::~Storage() = default;
+
+void Storage::close() { std::exchange(database_, nullptr)->close(); }
 
 Storage::Snapshot Storage::snapshot() const {
   rocksdb::DB* const db = database_->db.get();
@@ -176,6 +185,7 @@ void Storage::write(Batch& batch, bool sync) {
 }
 
 void Storage::sync() {
+  if (database_->directory.is_read_only()) return;
   logged(*database_, [&] { return database_->files->sync_log(); });
 }
 
@@ -212,6 +222,7 @@ void Storage::reclaim(const KeyRange& range) {
 }
 
 void Storage::purge(const KeyRange& range) {
+  database_->refuse_if_read_only();
   // An automatic compaction can carry keys below the level at which ours has decided to stop, but
   // only as often as there are levels.
   const Result<void> purged = guarded([&] {
@@ -241,6 +252,7 @@ void Storage::compact() {
 void Storage::stop_reclaiming() { database_->db->DisableManualCompaction(); }
 
 bool Storage::settled() const {
+  if (database_->directory.is_read_only()) return true;
   using Properties = rocksdb::DB::Properties;
   const auto any = [&](const std::string& property) {
     std::uint64_t sum = 0;

@@ -83,10 +83,14 @@ class Storage final : public Scratch {
     std::array<std::uint64_t, family_names.size()> family_bytes_{};
   };
 
+  /// With `read_only`, calls that would change it fail with `refused`, and `sync` does nothing.
   /// `env` lets a test put faults beneath RocksDB.
   Storage(const std::filesystem::path& directory, const StoreOptions& options,
           rocksdb::Env* env = nullptr);
   ~Storage() override;
+  /// Does the destructor's work, and throws the first failure to write since the open. Either way
+  /// the directory is free. Nothing made from it may be left, and only the destructor may follow.
+  void close();
 
   [[nodiscard]] Snapshot snapshot() const;
   bool get(Family family, std::string_view key, Read read, std::string& value) const;
