@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "engine/failure.h"
+#include "engine/storage/level_zero.h"
 #include "engine/storage/release.h"
 #include "engine/storage/seal.h"
 
@@ -78,7 +79,8 @@ Database::Database(const std::filesystem::path& path, Access access, Tuning tuni
   std::vector<rocksdb::ColumnFamilyHandle*> opened;
   const auto open = [&](auto* result) {
     return directory.is_read_only()
-               ? rocksdb::DB::OpenForReadOnly(tuning.database, path, tuning.families, &opened, result)
+               ? rocksdb::DB::OpenForReadOnly(tuning.database, path, tuning.families, &opened,
+                                              result)
                : rocksdb::DB::Open(tuning.database, path, tuning.families, &opened, result);
   };
 #if REGIONDB_ROCKSDB_FROM(10, 0)
@@ -107,10 +109,14 @@ void Database::close() {
   // store that was closed is always reported. If this fails, the log still has everything.
   rocksdb::FlushOptions at_once;
   at_once.allow_write_stall = true;
-  for (const auto& handle : handles) {
-    if (directory.is_read_only() || health->has_failed()) break;
-    health->note(db->Flush(at_once, handle.get()));
-  }
+  const auto write_to_each_family = [&](const auto& call) {
+    for (const auto& handle : handles) {
+      if (!directory.is_read_only() && !health->has_failed()) health->note(call(handle.get()));
+    }
+  };
+  write_to_each_family([&](auto* family) { return db->Flush(at_once, family); });
+  if (reclaiming_stopped) db->EnableManualCompaction();
+  write_to_each_family([&](auto* family) { return untangle_level_zero(*db, family); });
   const std::filesystem::path path = db->GetName();
   handles.clear();
   health->note(db->Close());

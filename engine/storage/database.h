@@ -64,6 +64,7 @@ struct Database {
   std::shared_ptr<rocksdb::Statistics> statistics;
   std::unique_ptr<rocksdb::DB> db;
   std::vector<std::unique_ptr<rocksdb::ColumnFamilyHandle>> handles;
+  std::atomic<bool> reclaiming_stopped;
 
   /// A checkpoint lists the files first and the log later. With an ingestion in between, it would
   /// hold a rewrite's switch without its entries.

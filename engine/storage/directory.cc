@@ -80,7 +80,8 @@ Directory::Directory(std::filesystem::path path, Access access, rocksdb::Env& en
     fail(ErrorCode::invalid_argument, "{} is not a store: it holds other files, and none named {}",
          path_.string(), marker);
   }
-  if (access != Access::write_or_create) fail(ErrorCode::not_found, "there is no store at {}", path_.string());
+  if (access != Access::write_or_create)
+    fail(ErrorCode::not_found, "there is no store at {}", path_.string());
 
   is_new_ = true;
   for (const std::string& name : names) {

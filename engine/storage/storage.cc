@@ -113,8 +113,7 @@ std::size_t Storage::Batch::bytes() const { return batch_->GetDataSize(); }
 
 Storage::Storage(const std::filesystem::path& directory, const StoreOptions& options,
                  rocksdb::Env* env)
-    : database_(std::make_unique<Database>(directory, access_for(options),
-                                           tuning_for(options),
+    : database_(std::make_unique<Database>(directory, access_for(options), tuning_for(options),
                                            env != nullptr ? *env : *rocksdb::Env::Default())) {}
 
 Storage::~Storage() = default;
@@ -249,7 +248,9 @@ void Storage::compact() {
   }
 }
 
-void Storage::stop_reclaiming() { database_->db->DisableManualCompaction(); }
+void Storage::stop_reclaiming() {
+  if (!database_->reclaiming_stopped.exchange(true)) database_->db->DisableManualCompaction();
+}
 
 bool Storage::settled() const {
   if (database_->directory.is_read_only()) return true;

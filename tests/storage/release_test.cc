@@ -3,8 +3,10 @@
 #include <gtest/gtest.h>
 #include <rocksdb/version.h>
 
+#include <cstdlib>
 #include <map>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "tests/faults/driver/faulty_disk.h"
@@ -45,8 +47,8 @@ TEST(AnyRocksDb, RefusesLaterFormatsAndOptionsByName) {
            {"block_based_table_factory.uniform_cv_threshold=0.2", "uniform_cv_threshold"},
            {"table_factory={id=BlockBasedTable;format_version=5;uniform_cv_threshold=0.2}",
             "uniform_cv_threshold"}}) {
-    EXPECT_TRUE(fails(Store::open(folder.path(), {.rocksdb = setting}),
-                      ErrorCode::invalid_argument, name))
+    EXPECT_TRUE(
+        fails(Store::open(folder.path(), {.rocksdb = setting}), ErrorCode::invalid_argument, name))
         << setting;
   }
   EXPECT_TRUE(is_empty(folder.path()));
@@ -72,6 +74,29 @@ TEST(AnyRocksDb, TakesSafeOptions) {
     EXPECT_TRUE(has_key(storage, 1234));
     EXPECT_EQ(count_keys(storage), 3000);
   }
+}
+
+TEST(AnyRocksDb, LeavesLevel0InAnOrderThatAnyOtherAccepts) {
+  const TemporaryDirectory folder;
+  {
+    Storage storage(folder.path(), {});
+    ingest_keys(storage, 0, 300'000);
+    // This write is older than the files, and is flushed after they have been merged.
+    put_keys(storage, 400'000, 400'001);
+    for (int file = 0; file < 8; ++file) {
+      engine::SortedRun run(storage, Family::rows);
+      run.add(numbered_key(file), numbered_key(file));
+      storage.ingest({&run, 1});
+    }
+    while (!storage.settled()) std::this_thread::yield();
+    put_keys(storage, 400'001, 400'002);
+    storage.stop_reclaiming();
+  }
+  // The system's ldb, which may be older than our RocksDB.
+  const std::string command =
+      fmt::format("ldb --db='{}' --try_load_options=false --column_family=rows get {}",
+                  folder.path().string(), numbered_key(400'000));
+  EXPECT_EQ(std::system(command.c_str()), 0);
 }
 
 }  // namespace
