@@ -13,7 +13,6 @@
 
 #include "engine/failure.h"
 #include "engine/storage/known_options.h"
-#include "engine/storage/release.h"
 
 namespace regiondb::engine {
 namespace {
@@ -75,7 +74,6 @@ void refuse_unsafe(const rocksdb::Options& options) {
 }
 
 void refuse_unknown(const std::string& settings) {
-  if constexpr (!REGIONDB_ROCKSDB_FROM(7, 9)) return;
   std::unordered_map<std::string, std::string> values;
   const rocksdb::Status status = rocksdb::StringToMap(settings, &values);
   if (!status.ok()) fail(ErrorCode::invalid_argument, "RocksDB options: {}", status.ToString());
@@ -86,8 +84,7 @@ void refuse_unknown(const std::string& settings) {
     for (std::string name; std::getline(names, name, '.');) {
       if (is_known_option(name)) continue;
       fail(ErrorCode::invalid_argument,
-           "refused the RocksDB option {}: it is newer than RocksDB 7.8, and not known to be safe",
-           name);
+           "refused the RocksDB option {}: it is not in RocksDB 7.8, nor known to be safe", name);
     }
     const bool is_free_text = path == "db_host_id" || path == "db_log_dir";
     if (!is_free_text && value.find('=') != std::string::npos) refuse_unknown(value);

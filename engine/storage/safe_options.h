@@ -13,8 +13,7 @@ inline constexpr std::uint32_t table_format_version = 5;
 /// Fails on settings that could lose or corrupt data, or that RocksDB 7.8 could not read.
 void refuse_unsafe(const rocksdb::Options& options);
 
-/// Fails if an option string names an option that is newer than RocksDB 7.8, and not known to be
-/// safe.
+/// Fails if an option string names an option that is not in RocksDB 7.8, nor known to be safe.
 void refuse_unknown(const std::string& settings);
 
 }  // namespace regiondb::engine

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "engine/failure.h"
+#include "engine/storage/release.h"
 #include "engine/storage/safe_options.h"
 #include "engine/storage/storage.h"
 
@@ -103,7 +104,11 @@ Tuning tuning_for(const StoreOptions& options) {
     const rocksdb::Status status = rocksdb::GetOptionsFromString(
         strictly, defaults_for(static_cast<Family>(family), options, cache), options.rocksdb,
         &chosen);
-    if (!status.ok()) fail(ErrorCode::invalid_argument, "RocksDB options: {}", status.ToString());
+    if (!status.ok()) {
+      // RocksDB names only the outermost option of one that it does not know.
+      refuse_unknown(options.rocksdb);
+      fail(ErrorCode::invalid_argument, "RocksDB options: {}", status.ToString());
+    }
     refuse_unsafe(chosen);
     // Filters are cut where the index is. With another index, some releases crash.
     auto& table = *chosen.table_factory->GetOptions<rocksdb::BlockBasedTableOptions>();
@@ -113,7 +118,7 @@ Tuning tuning_for(const StoreOptions& options) {
     tuning.database = rocksdb::DBOptions(chosen);
     tuning.families.emplace_back(std::string(family_names.at(family)), chosen);
   }
-  refuse_unknown(options.rocksdb);
+  if constexpr (REGIONDB_ROCKSDB_FROM(7, 9)) refuse_unknown(options.rocksdb);
   return tuning;
 }
 
