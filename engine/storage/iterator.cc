@@ -114,6 +114,8 @@ Iterator Iterator::across_erasures(const Storage& storage, Storage::Read read, K
   return keys;
 }
 
+bool Iterator::finds_erased_keys() { return REGIONDB_ERASURES_HIDE_ERRORS; }
+
 Iterator::Iterator(Iterator&& other) noexcept = default;
 Iterator& Iterator::operator=(Iterator&& other) noexcept = default;
 Iterator::~Iterator() = default;

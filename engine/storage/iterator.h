@@ -23,6 +23,10 @@ class Iterator {
       const Storage& storage, Storage::Read read, KeyRange range,
       const std::function<void()>& check = [] {});
 
+  /// Whether, with this release of RocksDB, it finds the keys of a range that is erased but not
+  /// purged.
+  static bool finds_erased_keys();
+
   /// Stands on the first key of `range`, or if `reverse` on the last.
   Iterator(const Storage& storage, Storage::Read read, KeyRange range, bool reverse = false);
   Iterator(Iterator&& other) noexcept;

@@ -63,7 +63,7 @@ struct SortedRun::Files {
 };
 
 SortedRun::SortedRun(Storage& storage, Family family)
-    : files_(std::make_unique<Files>(*storage.database_, family)) {}
+    : storage_(storage), files_(std::make_unique<Files>(*storage.database_, family)) {}
 
 SortedRun::SortedRun(SortedRun&& other) noexcept = default;
 SortedRun::~SortedRun() = default;
@@ -108,6 +108,13 @@ std::shared_ptr<const void> SortedRun::pin_ends() const {
 
 void SortedRun::replay(
     const std::function<void(std::string_view key, std::string_view value)>& visit) {
+  if (is_short()) {
+    for (std::string_view rest = records_; !rest.empty();) {
+      const Record record = take_record(rest);
+      visit(record.key, record.value);
+    }
+    return;
+  }
   cut();
   rocksdb::ReadOptions once;
   once.fill_cache = false;
@@ -120,6 +127,17 @@ void SortedRun::replay(
     }
     check(keys->status());
   }
+}
+
+bool SortedRun::is_short() const {
+  return !writing_.valid() && files_->paths.empty() && records_.size() < storage_.short_run_bytes();
+}
+
+SortedRun SortedRun::take_first_file() {
+  SortedRun first(storage_, family());
+  first.files_->paths.push_back(files_->paths.front());
+  files_->paths.erase(files_->paths.begin());
+  return first;
 }
 
 Family SortedRun::family() const { return files_->family; }

@@ -12,9 +12,9 @@
 
 namespace regiondb::engine {
 
-/// Ascending keys of one family, in temporary files for `Storage::ingest`. A long run is written
-/// on a second thread, so a failure may show in a later call; the run is then of no use.
-/// One thread at a time may use it.
+/// Ascending keys of one family, for `Storage::ingest` or a `Handover`. A long run is written to
+/// temporary files on a second thread, so a failure may show in a later call; the run is then of no
+/// use. One thread at a time may use it.
 class SortedRun {
  public:
   SortedRun(Storage& storage, Family family);
@@ -33,12 +33,16 @@ class SortedRun {
   [[nodiscard]] std::shared_ptr<const void> pin_ends() const;
 
   [[nodiscard]] Family family() const;
-  /// Call these two after `cut`.
+  /// It is all in memory, and not worth a file.
+  [[nodiscard]] bool is_short() const;
+  /// Call these three after `cut`. The bytes include those of files that have been taken.
+  SortedRun take_first_file();
   [[nodiscard]] const std::vector<std::string>& files() const;
   [[nodiscard]] std::uint64_t bytes() const;
 
  private:
   struct Files;
+  Storage& storage_;
   /// The second thread's while `writing_` is valid.
   std::unique_ptr<Files> files_;
   std::string records_;

@@ -4,7 +4,9 @@
 #include <rocksdb/version.h>
 
 #include <algorithm>
+#include <chrono>
 #include <numeric>
+#include <thread>
 #include <utility>
 
 #include "engine/failure.h"
@@ -17,6 +19,9 @@ namespace {
 
 /// What the log adds to each batch.
 constexpr std::uint64_t log_header_bytes = 7;
+
+/// Writers alone can keep a family crowded for good, and a job must still get on.
+constexpr std::chrono::seconds longest_wait_for_room{5};
 
 rocksdb::ReadOptions options_of(Storage::Read read) {
   skip_perf_counters();
@@ -80,6 +85,25 @@ Buffered buffered_in(const Database& database, const KeyRange& range) {
   return buffered;
 }
 
+/// Whether a family is half way to holding writers back, and RocksDB is at work on that.
+bool is_crowded(const Database& database, Family family) {
+  using Properties = rocksdb::DB::Properties;
+  rocksdb::ColumnFamilyHandle* const handle = database.handle(family);
+  const auto number = [&](const std::string& property) {
+    std::string text;
+    return database.db->GetProperty(handle, property, &text) ? std::stoi(text) : 0;
+  };
+  const rocksdb::Options options = database.db->GetOptions(handle);
+  if (2 * number(Properties::kNumImmutableMemTable) >= options.max_write_buffer_number &&
+      number(Properties::kNumRunningFlushes) + number(Properties::kMemTableFlushPending) > 0) {
+    return true;
+  }
+  return !options.disable_auto_compactions &&
+         2 * number(Properties::kNumFilesAtLevelPrefix + "0") >=
+             options.level0_slowdown_writes_trigger &&
+         number(Properties::kNumRunningCompactions) + number(Properties::kCompactionPending) > 0;
+}
+
 }  // namespace
 
 Storage::Batch::Batch(const Storage& storage)
@@ -114,7 +138,8 @@ std::size_t Storage::Batch::bytes() const { return batch_->GetDataSize(); }
 Storage::Storage(const std::filesystem::path& directory, const StoreOptions& options,
                  rocksdb::Env* env)
     : database_(std::make_unique<Database>(directory, access_for(options), tuning_for(options),
-                                           env != nullptr ? *env : *rocksdb::Env::Default())) {}
+                                           env != nullptr ? *env : *rocksdb::Env::Default())),
+      short_run_bytes_(options.write_buffer_bytes / 256) {}
 
 Storage::~Storage() = default;
 
@@ -176,7 +201,8 @@ void Storage::write(Batch& batch, bool sync) {
   std::uint64_t framing = batch.bytes() + log_header_bytes;
   for (std::size_t family = 0; family < family_names.size(); ++family) {
     const std::uint64_t bytes = batch.family_bytes_[family];
-    if (bytes > 0) database_->meter->of(static_cast<Family>(family)).log += bytes;
+    WriteMeter::Causes& causes = database_->meter->of(static_cast<Family>(family));
+    if (bytes > 0) (batch.is_ingestion_ ? causes.ingestion : causes.log) += bytes;
     framing -= bytes;
   }
   const bool has_rows = batch.family_bytes_[static_cast<std::size_t>(Family::rows)] > 0;
@@ -216,21 +242,40 @@ void Storage::ingest(std::span<SortedRun> runs) {
   logged(*database_, [&] { return database_->db->IngestExternalFiles(families); });
 }
 
+void Storage::wait_for_room(Family family, const std::function<void()>& check) const {
+  const auto deadline = std::chrono::steady_clock::now() + longest_wait_for_room;
+  while (is_crowded(*database_, family) && std::chrono::steady_clock::now() < deadline) {
+    database_->health->refuse_if_failed();
+    check();
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
 void Storage::reclaim(const KeyRange& range) {
   compact_range(*database_, range, rocksdb::BottommostLevelCompaction::kIfHaveCompactionFilter);
 }
 
-void Storage::purge(const KeyRange& range) {
+void Storage::purge(std::span<const KeyRange> ranges) {
   database_->refuse_if_read_only();
-  // An automatic compaction can carry keys below the level at which ours has decided to stop, but
-  // only as often as there are levels.
+  std::vector<KeyRange> left(ranges.begin(), ranges.end());
+  const auto forget_the_empty = [&] {
+    std::erase_if(left, [&](const KeyRange& range) {
+      return !Iterator(*this, {.fill_cache = false}, range).valid();
+    });
+  };
   const Result<void> purged = guarded([&] {
-    for (int rounds_left = 2 * database_->db->NumberLevels(); rounds_left > 0; --rounds_left) {
-      compact_range(*database_, range, rocksdb::BottommostLevelCompaction::kForceOptimized);
-      if (!Iterator(*this, {.fill_cache = false}, range).valid()) return;
+    if (Iterator::finds_erased_keys()) forget_the_empty();
+    // An automatic compaction can carry keys below the level at which ours has decided to stop, but
+    // only as often as there are levels.
+    for (int rounds_left = 2 * database_->db->NumberLevels(); !left.empty(); --rounds_left) {
+      const KeyRange all{left.front().family, left.front().begin, left.back().end};
+      if (rounds_left == 0) {
+        fail(ErrorCode::corruption, "{} holds keys of an index that is yet to be built",
+             name_of(all.family));
+      }
+      compact_range(*database_, all, rocksdb::BottommostLevelCompaction::kForceOptimized);
+      forget_the_empty();
     }
-    fail(ErrorCode::corruption, "{} holds keys of an index that is yet to be built",
-         name_of(range.family));
   });
   if (!purged.ok()) database_->health->note(rocksdb::Status::Aborted(purged.error().message));
 }
@@ -239,6 +284,10 @@ void Storage::flush() {
   for (const auto& handle : database_->handles) {
     logged(*database_, [&] { return database_->db->Flush({}, handle.get()); });
   }
+}
+
+void Storage::flush(Family family) {
+  logged(*database_, [&] { return database_->db->Flush({}, database_->handle(family)); });
 }
 
 void Storage::compact() {

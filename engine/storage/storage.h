@@ -73,6 +73,8 @@ class Storage final : public Scratch {
     /// An `Iterator` may still find its keys, so purge the range before it is used again.
     void erase(const KeyRange& range);
     void clear();
+    /// From now on its keys count as a rewrite's, and not as the log's.
+    void count_as_ingestion() { is_ingestion_ = true; }
     [[nodiscard]] bool empty() const;
     [[nodiscard]] std::size_t bytes() const;
 
@@ -81,6 +83,7 @@ class Storage final : public Scratch {
     const Database& database_;
     std::unique_ptr<rocksdb::WriteBatch> batch_;
     std::array<std::uint64_t, family_names.size()> family_bytes_{};
+    bool is_ingestion_ = false;
   };
 
   /// With `read_only`, calls that would change it fail with `refused`, and `sync` does nothing.
@@ -104,13 +107,22 @@ class Storage final : public Scratch {
   /// Adds the runs' keys in one durable, atomic step, after making the log durable too. The runs do
   /// not overlap each other.
   void ingest(std::span<SortedRun> runs);
+  /// For a job that is about to add much to a family. Waits until writers are far from being held
+  /// back, or nothing is under way that would make room, or some seconds have passed. `check` may
+  /// throw to give that up. Hold no lock that a writer needs.
+  void wait_for_room(Family family, const std::function<void()>& check) const;
+  /// Less than this is not worth a file.
+  [[nodiscard]] std::uint64_t short_run_bytes() const { return short_run_bytes_; }
 
   /// Frees the disk space of a range that has been erased.
   void reclaim(const KeyRange& range);
-  /// Leaves no trace of an erased range. No snapshot may be older than the erasure. If that
-  /// cannot be done, the store refuses writes, so that the range stays unused and reads go on.
-  void purge(const KeyRange& range);
+  /// Leaves no trace of erased ranges, which ascend in one family. No snapshot may be older than
+  /// the erasure. If that cannot be done, the store refuses writes, so that the ranges stay unused
+  /// and reads go on.
+  void purge(std::span<const KeyRange> ranges);
+  void purge(const KeyRange& range) { purge({&range, 1}); }
   void flush();
+  void flush(Family family);
   void compact();
   /// Makes `reclaim` and `compact` give up, now and from now on.
   void stop_reclaiming();
@@ -132,6 +144,7 @@ class Storage final : public Scratch {
   friend class Iterator;
   friend SortedRun;
   std::unique_ptr<Database> database_;
+  std::uint64_t short_run_bytes_;
 };
 
 }  // namespace regiondb::engine

@@ -51,7 +51,8 @@ struct DiskBytes {
   std::uint64_t log = 0;
   std::uint64_t flush = 0;
   std::uint64_t compaction = 0;
-  /// Files made by splits, merges, builds and bulk loads.
+  /// What splits, merges, builds and bulk loads add: their files, or if small their part of the
+  /// log.
   std::uint64_t ingestion = 0;
 
   [[nodiscard]] std::uint64_t total() const { return log + flush + compaction + ingestion; }
