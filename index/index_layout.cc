@@ -110,6 +110,7 @@ bool IndexLayout::uses(bool (*test)(const engine::Node&)) const {
 std::string IndexLayout::rules() const {
   std::vector<std::string> versions;
   if (spec_.kind == IndexKind::search || uses(maps_case)) versions.push_back(engine::icu_version());
+  if (spec_.kind == IndexKind::search) versions.emplace_back(engine::word_rules_version);
   return fmt::to_string(fmt::join(versions, " "));
 }
 

@@ -17,17 +17,6 @@
 namespace regiondb::engine {
 namespace {
 
-bool is_all_ascii(std::string_view text) {
-  std::uint64_t seen = 0;
-  for (; text.size() >= sizeof seen; text.remove_prefix(sizeof seen)) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, text.data(), sizeof word);
-    seen |= word;
-  }
-  for (const char byte : text) seen |= static_cast<std::uint8_t>(byte);
-  return (seen & 0x8080808080808080) == 0;
-}
-
 bool starts_character(char byte) { return !U8_IS_TRAIL(byte); }
 
 std::size_t bytes_of_characters(std::string_view text, std::size_t count) {
@@ -55,6 +44,17 @@ std::string map_case(std::string_view text, MapUnicode map_unicode) {
 }
 
 }  // namespace
+
+bool is_all_ascii(std::string_view text) {
+  std::uint64_t seen = 0;
+  for (; text.size() >= sizeof seen; text.remove_prefix(sizeof seen)) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, text.data(), sizeof word);
+    seen |= word;
+  }
+  for (const char byte : text) seen |= static_cast<std::uint8_t>(byte);
+  return (seen & 0x8080808080808080) == 0;
+}
 
 bool is_utf8(std::string_view text) {
   if (is_all_ascii(text)) return true;

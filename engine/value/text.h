@@ -10,6 +10,7 @@ constexpr char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<c
 constexpr char ascii_upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 32) : c; }
 constexpr bool is_ascii_digit(char c) { return c >= '0' && c <= '9'; }
 
+bool is_all_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
 /// In code points, as are `first` (from 0) and `count`.
 std::size_t character_count(std::string_view text);

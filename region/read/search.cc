@@ -54,15 +54,40 @@ std::string Search::word_of(std::string_view key) const {
   return layout_->decode_head(key, layout_->value_parts()).back().as<std::string>();
 }
 
+std::string Search::primary_key_of(std::string_view key) const {
+  std::string buffer;
+  return std::string(layout_->primary_key_of(key, buffer));
+}
+
+std::optional<bool> Search::earlier_verdict(std::string_view key) const {
+  if (judged_.empty()) return std::nullopt;
+  const auto row = judged_.find(primary_key_of(key));
+  if (row == judged_.end()) return std::nullopt;
+  return row->second == word_of(key);
+}
+
 bool Search::admits_entry(std::string_view key) const {
-  return !tenants_.empty() || terms_.front().matches(word_of(key));
+  return (!tenants_.empty() || terms_.front().matches(word_of(key))) &&
+         earlier_verdict(key).value_or(true);
 }
 
 bool Search::admits_row(std::string_view key, std::span<const Value> row) const {
+  constexpr std::ptrdiff_t few_words = 8;
+  constexpr std::size_t most_judged_bytes = std::size_t{8} << 20;
+  constexpr std::size_t map_node_bytes = 128;
+
+  if (const std::optional<bool> verdict = earlier_verdict(key)) return *verdict;
   const std::vector<std::string> words = layout_->words_of(row);
+  const engine::SearchTerm& sought = terms_.front();
   // A prefix may match several of the row's words. The first one speaks for it.
-  const auto first = std::ranges::lower_bound(words, terms_.front().word);
-  return first != words.end() && *first == word_of(key) && engine::has_all_terms(words, terms_);
+  const auto first = std::ranges::lower_bound(words, sought.word);
+  const std::string admitted = engine::has_all_terms(words, terms_) ? *first : "";
+  if (words.end() - first > few_words && sought.matches(first[few_words]) &&
+      judged_bytes_ < most_judged_bytes) {
+    judged_.emplace(primary_key_of(key), admitted);
+    judged_bytes_ += key.size() + admitted.size() + map_node_bytes;
+  }
+  return admitted == word_of(key);
 }
 
 }  // namespace regiondb::region

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstddef>
+#include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,7 +14,7 @@
 namespace regiondb::region {
 
 /// A match on a search index. It reads the entries of the rarest term, and checks the other terms
-/// on the rows, so that it needs no memory however common they are.
+/// on the rows, so that it needs little memory however common they are.
 class Search {
  public:
   Search(const Storage& storage, Storage::Read read, const TableState& table, const Index& index,
@@ -27,12 +30,18 @@ class Search {
  private:
   [[nodiscard]] std::vector<index::Span> spans_of(const engine::SearchTerm& term) const;
   [[nodiscard]] std::string word_of(std::string_view key) const;
+  [[nodiscard]] std::string primary_key_of(std::string_view key) const;
+  [[nodiscard]] std::optional<bool> earlier_verdict(std::string_view key) const;
 
   const index::IndexLayout* layout_;
   /// What stands before the word in the entries to read; empty if that is any tenant.
   std::vector<Key> tenants_;
   /// The rarest first.
   std::vector<engine::SearchTerm> terms_;
+  /// A row with many words under a prefix would be read again for each. So it is noted here by its
+  /// primary key, with the word whose entry is admitted, or else an empty one.
+  mutable std::map<std::string, std::string> judged_;
+  mutable std::size_t judged_bytes_ = 0;
 };
 
 }  // namespace regiondb::region

@@ -148,8 +148,8 @@ TEST(Words, FollowIcuBreaks) {
   for (const char* text : {"Apple, Inc. -- it's 3.5 STRAẞE", "", " !? ", "北京大学"}) {
     append_words(text, words);
   }
-  EXPECT_EQ(words, (std::vector<std::string>{"kept", "apple", "inc", "it's", "3.5", "strasse",
-                                             "北京", "大学"}));
+  EXPECT_EQ(words, (std::vector<std::string>{"kept", "apple", "inc", "it", "s", "it's", "3", "5",
+                                             "3.5", "strasse", "北京", "大学"}));
 }
 
 TEST(Words, MatchWhenAllTermsDo) {
