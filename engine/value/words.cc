@@ -8,7 +8,6 @@
 #include <unicode/utf8.h>
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -67,17 +66,29 @@ std::string in_normal_form(const icu::Normalizer2* (*form)(UErrorCode&), std::st
 /// Composed, with one apostrophe for all that are typed as one, and a space for what only some
 /// versions of ICU break at.
 std::string with_plain_punctuation(std::string_view text) {
-  constexpr std::array apostrophes = {"\u2019", "\u2018", "\u201b", "\u02bc", "\u02bb",
-                                      "\u00b4", "\u2032", "\uff07", "\uff40"};
-  constexpr std::array separators = {"\uff1a", "\ufe55", "\ufe13", "\ufe10", "\ufe14", "\u202f"};
+  constexpr std::u32string_view apostrophes =
+      U"\u2019\u2018\u201b\u02bc\u02bb\u00b4\u2032\uff07\uff40";
+  // Forms of the colon, comma and semicolon, a narrow space, a loose cedilla, and the signs that
+  // span a number or an abbreviation in Arabic, Syriac and Kaithi.
+  constexpr std::u32string_view separators =
+      U"\uff1a\ufe55\ufe13\ufe10\ufe14\u202f\u00b8"
+      U"\u0600\u0601\u0602\u0603\u0604\u0605\u06dd\u070f\u0890\u0891\u08e2\U000110bd\U000110cd";
 
   std::string plain;
   if (is_all_ascii(text)) {
     plain = text;
   } else {
-    plain = in_normal_form(icu::Normalizer2::getNFCInstance, text);
-    for (const char* const apostrophe : apostrophes) replace_each(plain, apostrophe, "'");
-    for (const char* const separator : separators) replace_each(plain, separator, " ");
+    const std::string composed = in_normal_form(icu::Normalizer2::getNFCInstance, text);
+    for (std::size_t start = 0, end = 0; start < composed.size(); start = end) {
+      const auto character = static_cast<char32_t>(take_code_point(composed, end));
+      if (apostrophes.find(character) != std::u32string_view::npos) {
+        plain += '\'';
+      } else if (separators.find(character) != std::u32string_view::npos) {
+        plain += ' ';
+      } else {
+        plain.append(composed, start, end - start);
+      }
+    }
   }
   std::ranges::replace(plain, '`', '\'');
   std::ranges::replace(plain, ':', ' ');

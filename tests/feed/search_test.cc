@@ -229,6 +229,15 @@ TEST_F(WordSearch, InvisibleCharactersHideNothing) {
   expect_matches("Bonjour\u202f! 10\u202f000", {"bonjour", "10 000"});
 }
 
+TEST(WordRules, PartWordsWhereVersionsOfIcuDisagree) {
+  for (const char* const sign : {":", "\uff1a", "\u00b8", "\u0600", "\u06dd", "\U000110bd"}) {
+    EXPECT_EQ(indexed_words(fmt::format("ab{0}cd 12{0}34 {0}", sign)),
+              (Words{"ab", "cd", "12", "34"}))
+        << sign;
+  }
+  EXPECT_EQ(indexed_words("a@b @"), (Words{"a", "b", "a@b"}));
+}
+
 TEST_F(WordSearch, CaseAndFormAreIgnored) {
   const std::vector<Lines> spellings = {{"Straße", "STRASSE", "STRAẞE"},
                                         {"İzmir", "izmir", "IZMIR", "I\u0307ZMI\u0307R"},
