@@ -41,7 +41,7 @@ class Batch {
   void clear();
 
  private:
-  friend region::Access;
+  friend region::Handles;
   std::vector<region::BatchStep> steps_;
 };
 

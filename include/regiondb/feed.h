@@ -19,7 +19,7 @@
 namespace regiondb {
 
 namespace region {
-struct Access;
+struct Handles;
 class FeedReader;
 }  // namespace region
 
@@ -92,7 +92,7 @@ class FeedCursor {
   [[nodiscard]] FeedPosition position() const;
 
  private:
-  friend region::Access;
+  friend region::Handles;
   explicit FeedCursor(std::unique_ptr<region::FeedReader> reader);
   std::unique_ptr<region::FeedReader> reader_;
 };

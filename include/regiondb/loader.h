@@ -11,7 +11,7 @@
 namespace regiondb {
 
 namespace region {
-struct Access;
+struct Handles;
 class Load;
 }  // namespace region
 
@@ -33,7 +33,7 @@ class Loader {
   Result<LoadReport> finish(const JobOptions& options = {});
 
  private:
-  friend region::Access;
+  friend region::Handles;
   explicit Loader(std::unique_ptr<region::Load> load);
   std::unique_ptr<region::Load> load_;
 };

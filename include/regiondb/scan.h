@@ -16,7 +16,7 @@
 namespace regiondb {
 
 namespace region {
-struct Access;
+struct Handles;
 struct View;
 class Reader;
 }  // namespace region
@@ -26,7 +26,7 @@ class Reader;
 /// Any thread may use it.
 class Snapshot {
  private:
-  friend region::Access;
+  friend region::Handles;
   explicit Snapshot(std::shared_ptr<const region::View> view) : view_(std::move(view)) {}
   std::shared_ptr<const region::View> view_;
 };
@@ -119,7 +119,7 @@ class Cursor {
   [[nodiscard]] ScanCounters counters() const;
 
  private:
-  friend region::Access;
+  friend region::Handles;
   explicit Cursor(std::unique_ptr<region::Reader> reader);
   std::unique_ptr<region::Reader> reader_;
 };

@@ -94,7 +94,7 @@ class Store {
   Result<void> promote() const;
 
  private:
-  friend region::Access;
+  friend region::Handles;
   explicit Store(std::shared_ptr<region::Core> core) : core_(std::move(core)) {}
   std::shared_ptr<region::Core> core_;
 };

@@ -146,7 +146,7 @@ class Table {
                            std::string_view family = {}) const;
 
  private:
-  friend region::Access;
+  friend region::Handles;
   explicit Table(std::shared_ptr<const region::TableHandle> handle) : handle_(std::move(handle)) {}
   std::shared_ptr<const region::TableHandle> handle_;
 };

@@ -1,10 +1,10 @@
-#include "region/access.h"
+#include "region/api/handles.h"
 #include "region/write/write.h"
 
 namespace regiondb {
 
-using region::Access;
-using region::Operation;
+using region::Handles;
+using region::WriteKind;
 
 Batch::Batch() = default;
 Batch::Batch(Batch&& other) noexcept = default;
@@ -12,39 +12,43 @@ Batch& Batch::operator=(Batch&& other) noexcept = default;
 Batch::~Batch() = default;
 
 Batch& Batch::insert(const Table& table, Fields row) {
-  steps_.push_back({Operation::insert, Access::handle_of(table), std::move(row)});
+  steps_.push_back({WriteKind::insert, Handles::handle_of(table), std::move(row)});
   return *this;
 }
 
 Batch& Batch::upsert(const Table& table, Fields row) {
-  steps_.push_back({Operation::upsert, Access::handle_of(table), std::move(row)});
+  steps_.push_back({WriteKind::upsert, Handles::handle_of(table), std::move(row)});
   return *this;
 }
 
 Batch& Batch::replace(const Table& table, Fields row) {
-  steps_.push_back({Operation::replace, Access::handle_of(table), std::move(row)});
+  steps_.push_back({WriteKind::replace, Handles::handle_of(table), std::move(row)});
   return *this;
 }
 
 Batch& Batch::erase(const Table& table, Key key) {
-  steps_.push_back({Operation::erase, Access::handle_of(table), {}, std::move(key)});
+  steps_.push_back({WriteKind::erase, Handles::handle_of(table), {}, std::move(key)});
   return *this;
 }
 
 Batch& Batch::modify(const Table& table, Key key, Modifier modifier) {
   steps_.push_back(
-      {Operation::modify, Access::handle_of(table), {}, std::move(key), std::move(modifier)});
+      {WriteKind::modify, Handles::handle_of(table), {}, std::move(key), std::move(modifier)});
   return *this;
 }
 
 Batch& Batch::require(const Table& table, Key key, Expression condition) {
-  steps_.push_back(
-      {Operation::require, Access::handle_of(table), {}, std::move(key), {}, std::move(condition)});
+  steps_.push_back({WriteKind::require,
+                    Handles::handle_of(table),
+                    {},
+                    std::move(key),
+                    {},
+                    std::move(condition)});
   return *this;
 }
 
 Batch& Batch::require_absent(const Table& table, Key key) {
-  steps_.push_back({Operation::require_absent, Access::handle_of(table), {}, std::move(key)});
+  steps_.push_back({WriteKind::require_absent, Handles::handle_of(table), {}, std::move(key)});
   return *this;
 }
 

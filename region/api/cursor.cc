@@ -1,9 +1,9 @@
-#include "region/access.h"
+#include "region/api/handles.h"
 #include "region/read/reader.h"
 
 namespace regiondb {
 
-Cursor region::Access::cursor(std::unique_ptr<Reader> reader) { return Cursor(std::move(reader)); }
+Cursor region::Handles::cursor(std::unique_ptr<Reader> reader) { return Cursor(std::move(reader)); }
 
 Cursor::Cursor(std::unique_ptr<region::Reader> reader) : reader_(std::move(reader)) {}
 Cursor::Cursor(Cursor&& other) noexcept = default;

@@ -1,9 +1,9 @@
 #include <charconv>
 
-#include "region/access.h"
-#include "region/feed/apply.h"
-#include "region/feed/backup.h"
+#include "region/api/handles.h"
 #include "region/feed/feed_reader.h"
+#include "region/jobs/backup.h"
+#include "region/write/apply.h"
 
 namespace regiondb {
 
@@ -19,7 +19,7 @@ Result<FeedPosition> FeedPosition::parse(std::string_view text) {
       fmt::format("'{:.60}' is not a position in a feed, such as 5f0c3a9e1b7d2468-42", text)};
 }
 
-FeedCursor region::Access::feed_cursor(std::unique_ptr<FeedReader> reader) {
+FeedCursor region::Handles::feed_cursor(std::unique_ptr<FeedReader> reader) {
   return FeedCursor(std::move(reader));
 }
 
@@ -41,7 +41,7 @@ Result<FeedPosition> Store::backup(const std::filesystem::path& destination) con
 
 Result<FeedPosition> Store::feed_position(const std::optional<Snapshot>& snapshot) const {
   return engine::guarded([&] {
-    const region::View* const view = snapshot ? region::Access::view_of(*snapshot).get() : nullptr;
+    const region::View* const view = snapshot ? region::Handles::view_of(*snapshot).get() : nullptr;
     if (view != nullptr && view->owner != core_) {
       engine::fail(ErrorCode::invalid_argument, "the snapshot is of another store");
     }
@@ -55,7 +55,7 @@ Result<FeedPosition> Store::feed_position(const std::optional<Snapshot>& snapsho
 
 Result<FeedCursor> Store::changes(const std::optional<FeedPosition>& after) const {
   return engine::guarded([&] {
-    return region::Access::feed_cursor(std::make_unique<region::FeedReader>(core_, after));
+    return region::Handles::feed_cursor(std::make_unique<region::FeedReader>(core_, after));
   });
 }
 

@@ -1,9 +1,9 @@
-#include "region/access.h"
-#include "region/write/load.h"
+#include "region/api/handles.h"
+#include "region/jobs/load/load.h"
 
 namespace regiondb {
 
-Loader region::Access::loader(std::unique_ptr<Load> load) { return Loader(std::move(load)); }
+Loader region::Handles::loader(std::unique_ptr<Load> load) { return Loader(std::move(load)); }
 
 Loader::Loader(std::unique_ptr<region::Load> load) : load_(std::move(load)) {}
 Loader::Loader(Loader&& other) noexcept = default;

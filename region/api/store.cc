@@ -1,23 +1,23 @@
-#include "region/access.h"
+#include "region/api/handles.h"
 #include "region/catalog/definitions.h"
-#include "region/inspect/verify.h"
+#include "region/jobs/inspect/verify.h"
 #include "region/scratch_of.h"
 #include "region/write/write.h"
 
 namespace regiondb {
 
 using engine::guarded;
-using region::Access;
+using region::Handles;
 
 std::string version() { return REGIONDB_VERSION; }
 std::string rocksdb_version() { return engine::Storage::version(); }
 
-engine::Scratch& region::scratch_of(const Store& store) { return Access::core_of(store)->storage; }
+engine::Scratch& region::scratch_of(const Store& store) { return Handles::core_of(store)->storage; }
 
 Result<Store> region::open_with_hooks(const std::filesystem::path& directory, StoreOptions options,
                                       Hooks hooks) {
   return guarded([&] {
-    return Access::store(std::make_shared<Core>(directory, std::move(options), std::move(hooks)));
+    return Handles::store(std::make_shared<Core>(directory, std::move(options), std::move(hooks)));
   });
 }
 
@@ -30,17 +30,17 @@ const StoreOptions& Store::options() const { return core_->options; }
 Result<Table> Store::create_table(const TableSpec& spec,
                                   const std::vector<Key>& split_points) const {
   return guarded(
-      [&] { return Access::table(core_, region::create_table(*core_, spec, split_points)); });
+      [&] { return Handles::table(core_, region::create_table(*core_, spec, split_points)); });
 }
 
 Result<Table> Store::table(std::string_view name) const {
-  return guarded([&] { return Access::table(core_, core_->catalog.tables()->at(name).locks); });
+  return guarded([&] { return Handles::table(core_, core_->catalog.tables()->at(name).locks); });
 }
 
 std::vector<Table> Store::tables() const {
   std::vector<Table> handles;
   for (const auto all = core_->catalog.tables(); const auto& [id, table] : all->by_id) {
-    handles.push_back(Access::table(core_, table->locks));
+    handles.push_back(Handles::table(core_, table->locks));
   }
   return handles;
 }
@@ -53,19 +53,19 @@ Result<void> Store::write(const Batch& batch, const WriteOptions& options) const
   return guarded([&] {
     std::vector<region::Write> writes;
     writes.reserve(batch.size());
-    for (const region::BatchStep& step : Access::steps_of(batch)) {
+    for (const region::BatchStep& step : Handles::steps_of(batch)) {
       if (step.table->core != core_) {
         engine::fail(ErrorCode::invalid_argument, "table {} belongs to another store",
                      step.table->locks->name);
       }
-      writes.push_back({step.operation, step.table->locks.get(), step.fields, step.key,
-                        &step.modifier, step.condition ? &*step.condition : nullptr});
+      writes.push_back({step.kind, step.table->locks.get(), step.fields, step.key, &step.modifier,
+                        step.condition ? &*step.condition : nullptr});
     }
     if (!writes.empty()) region::commit(*core_, writes, options);
   });
 }
 
-Snapshot Store::snapshot() const { return Access::snapshot(core_); }
+Snapshot Store::snapshot() const { return Handles::snapshot(core_); }
 
 Result<VerifyReport> Store::verify(const VerifyOptions& options) const {
   return guarded([&] { return region::verify(*core_, options); });

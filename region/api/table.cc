@@ -1,12 +1,12 @@
-#include "region/access.h"
+#include "region/api/endpoint.h"
+#include "region/api/handles.h"
 #include "region/catalog/definitions.h"
-#include "region/inspect/stored_keys.h"
-#include "region/read/endpoint.h"
+#include "region/jobs/inspect/stored_keys.h"
+#include "region/jobs/load/load.h"
+#include "region/jobs/rewrite/build.h"
+#include "region/jobs/rewrite/reshape.h"
 #include "region/read/gets.h"
 #include "region/read/reader.h"
-#include "region/rewrite/build.h"
-#include "region/rewrite/reshape.h"
-#include "region/write/load.h"
 #include "region/write/write.h"
 
 namespace regiondb {
@@ -14,9 +14,9 @@ namespace {
 
 using engine::guarded;
 using region::Job;
-using region::Operation;
 using region::TableHandle;
 using region::TableState;
+using region::WriteKind;
 
 std::shared_ptr<const TableState> latest_state(const TableHandle& table) {
   return table.core->catalog.state_of(*table.locks);
@@ -60,7 +60,7 @@ Result<std::vector<std::optional<Row>>> Table::get_many(std::span<const Key> key
 
 Result<Cursor> Table::scan(const Scan& scan) const {
   return guarded([&] {
-    return region::Access::cursor(
+    return region::Handles::cursor(
         std::make_unique<region::Reader>(*handle_, view_for(*handle_, scan.read.snapshot), scan));
   });
 }
@@ -79,30 +79,30 @@ Result<void> Table::for_each_region(const std::function<void(const RegionInfo&, 
 }
 
 Result<void> Table::insert(const Fields& row, const WriteOptions& options) const {
-  return write_one(*handle_, {.operation = Operation::insert, .fields = row}, options);
+  return write_one(*handle_, {.kind = WriteKind::insert, .fields = row}, options);
 }
 
 Result<void> Table::upsert(const Fields& row, const WriteOptions& options) const {
-  return write_one(*handle_, {.operation = Operation::upsert, .fields = row}, options);
+  return write_one(*handle_, {.kind = WriteKind::upsert, .fields = row}, options);
 }
 
 Result<void> Table::replace(const Fields& row, const WriteOptions& options) const {
-  return write_one(*handle_, {.operation = Operation::replace, .fields = row}, options);
+  return write_one(*handle_, {.kind = WriteKind::replace, .fields = row}, options);
 }
 
 Result<void> Table::erase(const Key& key, const WriteOptions& options) const {
-  return write_one(*handle_, {.operation = Operation::erase, .key = key}, options);
+  return write_one(*handle_, {.kind = WriteKind::erase, .key = key}, options);
 }
 
 Result<void> Table::modify(const Key& key, const Modifier& modifier,
                            const WriteOptions& options) const {
-  return write_one(*handle_, {.operation = Operation::modify, .key = key, .modifier = &modifier},
+  return write_one(*handle_, {.kind = WriteKind::modify, .key = key, .modifier = &modifier},
                    options);
 }
 
 Result<Loader> Table::loader(const std::vector<std::string>& columns) const {
   return guarded(
-      [&] { return region::Access::loader(std::make_unique<region::Load>(handle_, columns)); });
+      [&] { return region::Handles::loader(std::make_unique<region::Load>(handle_, columns)); });
 }
 
 Result<void> Table::add_observer(std::string name, Observer observer) const {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "region/core.h"
+#include "region/api/core.h"
 
 namespace regiondb::region {
 

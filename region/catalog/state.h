@@ -30,7 +30,7 @@
 #include "engine/table_layout.h"
 #include "index/index_layout.h"
 #include "index/region_filter.h"
-#include "region/locks.h"
+#include "region/base/locks.h"
 #include "regiondb/table.h"
 
 namespace regiondb::region {

@@ -5,7 +5,7 @@
 
 #include "engine/codec/bytes.h"
 #include "engine/storage/iterator.h"
-#include "region/core.h"
+#include "region/api/core.h"
 
 namespace regiondb::region {
 namespace {

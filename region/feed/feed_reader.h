@@ -6,7 +6,7 @@
 #include <stop_token>
 
 #include "engine/storage/iterator.h"
-#include "region/core.h"
+#include "region/api/core.h"
 
 namespace regiondb::region {
 

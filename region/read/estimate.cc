@@ -20,18 +20,18 @@ std::size_t sample(const std::vector<Item>& items, Visit visit) {
 
 }  // namespace
 
-KeyEstimate estimate_keys(const Storage& storage, Storage::Read read, const Route& route,
+KeyEstimate estimate_keys(const Storage& storage, Storage::Read read, const Lanes& lanes,
                           std::uint64_t most_counted) {
-  std::vector<Lane> lanes;
-  const std::size_t spans_sampled = sample(route.spans(), [&](const index::Span& span) {
-    std::ranges::move(route.lanes_of(span), std::back_inserter(lanes));
+  std::vector<Lane> sampled;
+  const std::size_t spans_sampled = sample(lanes.spans(), [&](const index::Span& span) {
+    std::ranges::move(lanes.of(span), std::back_inserter(sampled));
   });
-  if (lanes.empty()) return {};
+  if (sampled.empty()) return {};
 
   KeyEstimate estimate;
   std::uint64_t bytes = 0;
   std::optional<engine::Iterator> key;
-  const std::size_t lanes_sampled = sample(lanes, [&](const Lane& lane) {
+  const std::size_t lanes_sampled = sample(sampled, [&](const Lane& lane) {
     if (key) {
       key->seek(lane.range);
     } else {
@@ -49,7 +49,7 @@ KeyEstimate estimate_keys(const Storage& storage, Storage::Read read, const Rout
     estimate.keys += here;
   });
 
-  estimate.seeks = lanes.size() * route.spans().size() / spans_sampled;
+  estimate.seeks = sampled.size() * lanes.spans().size() / spans_sampled;
   estimate.keys = estimate.keys * estimate.seeks / lanes_sampled;
   estimate.exact &= lanes_sampled == estimate.seeks;
   estimate.mean_bytes = bytes / std::max<std::uint64_t>(1, estimate.counted);

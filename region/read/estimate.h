@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "region/read/route.h"
+#include "region/read/lanes.h"
 
 namespace regiondb::region {
 
@@ -15,10 +15,10 @@ struct KeyEstimate {
   std::uint64_t mean_bytes = 0;
 };
 
-/// Counts up to `most_counted` keys in a sample of the route's lanes, and asks RocksDB about the
+/// Counts up to `most_counted` keys in a sample of the lanes, and asks RocksDB about the
 /// rest. Counting comes first because RocksDB's figures for a small range can be off many times
 /// over.
-KeyEstimate estimate_keys(const Storage& storage, Storage::Read read, const Route& route,
+KeyEstimate estimate_keys(const Storage& storage, Storage::Read read, const Lanes& lanes,
                           std::uint64_t most_counted = 1000);
 
 }  // namespace regiondb::region

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "region/core.h"
+#include "region/api/core.h"
 
 namespace regiondb::region {
 

@@ -4,11 +4,11 @@
 
 namespace regiondb::region {
 
-KeyScan::KeyScan(const Storage& storage, Storage::Read read, Route route, Order order,
+KeyScan::KeyScan(const Storage& storage, Storage::Read read, Lanes lanes, Order order,
                  std::string after)
     : storage_(storage),
       read_(read),
-      route_(std::move(route)),
+      lanes_(std::move(lanes)),
       order_(order),
       after_(std::move(after)) {}
 
@@ -23,7 +23,7 @@ bool KeyScan::take_next_source() {
   }
   current_ = nullptr;
   while (waiting_.empty()) {
-    if (lanes_.empty() && !take_next_span()) return false;
+    if (unsought_.empty() && !take_next_span()) return false;
     seek_next_lanes();
     std::ranges::make_heap(waiting_, comes_later);
   }
@@ -34,14 +34,13 @@ bool KeyScan::take_next_source() {
 }
 
 bool KeyScan::take_next_span() {
-  const std::vector<index::Span>& spans = route_.spans();
+  const std::vector<index::Span>& spans = lanes_.spans();
   if (spans_taken_ == spans.size()) return false;
   const std::size_t position = spans_taken_++;
-  lanes_ =
-      route_.lanes_of(spans[order_ == Order::reverse ? spans.size() - 1 - position : position]);
+  unsought_ = lanes_.of(spans[order_ == Order::reverse ? spans.size() - 1 - position : position]);
 
   if (!after_.empty()) {
-    for (auto& [range, prefix_bytes] : lanes_) {
+    for (auto& [range, prefix_bytes] : unsought_) {
       const std::string passed = range.begin.substr(0, prefix_bytes) + after_;
       if (order_ == Order::reverse) {
         range.end = std::min(range.end, passed);
@@ -49,20 +48,20 @@ bool KeyScan::take_next_span() {
         range.begin = std::max(range.begin, passed + '\0');
       }
     }
-    std::erase_if(lanes_, [](const Lane& lane) { return lane.range.begin >= lane.range.end; });
+    std::erase_if(unsought_, [](const Lane& lane) { return lane.range.begin >= lane.range.end; });
   }
-  std::ranges::reverse(lanes_);
-  lanes_skipped_ += route_.width() - lanes_.size();
+  std::ranges::reverse(unsought_);
+  lanes_skipped_ += lanes_.width() - unsought_.size();
   return true;
 }
 
 void KeyScan::seek_next_lanes() {
   const std::size_t count =
-      order_ == Order::any ? std::min<std::size_t>(1, lanes_.size()) : lanes_.size();
+      order_ == Order::any ? std::min<std::size_t>(1, unsought_.size()) : unsought_.size();
   // Nothing points into the sources now, and nothing will move them while something does.
   sources_.reserve(count);
-  for (std::size_t i = 0; i < count; ++i, lanes_.pop_back()) {
-    Lane& lane = lanes_.back();
+  for (std::size_t i = 0; i < count; ++i, unsought_.pop_back()) {
+    Lane& lane = unsought_.back();
     if (i == sources_.size()) {
       sources_.push_back({{storage_, read_, std::move(lane.range), order_ == Order::reverse}, 0});
     } else {

@@ -7,16 +7,16 @@
 #include <vector>
 
 #include "engine/storage/iterator.h"
-#include "region/read/route.h"
+#include "region/read/lanes.h"
 
 namespace regiondb::region {
 
-/// The keys of a route without their prefixes: span by span, and within a span its lanes merged or,
-/// if any order will do, one after another. Without a snapshot, only any order is consistent.
+/// The keys of some lanes without their prefixes: span by span, and within a span its lanes merged
+/// or, if any order will do, one after another. Without a snapshot, only any order is consistent.
 class KeyScan {
  public:
   /// It starts past the key `after`, unless that is empty.
-  KeyScan(const Storage& storage, Storage::Read read, Route route, Order order,
+  KeyScan(const Storage& storage, Storage::Read read, Lanes lanes, Order order,
           std::string after = {});
 
   /// False at the end.
@@ -47,13 +47,13 @@ class KeyScan {
 
   const Storage& storage_;
   Storage::Read read_;
-  Route route_;
+  Lanes lanes_;
   Order order_;
   std::string after_;
 
   std::size_t spans_taken_ = 0;
   /// Those yet to be sought, last first.
-  std::vector<Lane> lanes_;
+  std::vector<Lane> unsought_;
   /// Kept from span to span.
   std::vector<Source> sources_;
   /// A heap of the sources that have keys left, but for the current one.

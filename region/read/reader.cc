@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/value/text.h"
-#include "region/access.h"
+#include "region/api/handles.h"
 
 namespace regiondb::region {
 namespace {
@@ -30,17 +30,17 @@ std::string start_of(const Scan& scan, bool has_position) {
   return key.value();
 }
 
-Route take_route(Selection& selection, std::optional<std::size_t> region) {
-  if (region) selection.route.keep_regions(*region, 1);
-  return std::move(selection.route);
+Lanes take_lanes(BoundScan& bound, std::optional<std::size_t> region) {
+  if (region) bound.lanes.keep_regions(*region, 1);
+  return std::move(bound.lanes);
 }
 
 }  // namespace
 
 std::shared_ptr<const View> view_for(const TableHandle& table,
                                      const std::optional<Snapshot>& snapshot) {
-  if (!snapshot) return Access::new_view(table.core);
-  const std::shared_ptr<const View>& view = Access::view_of(*snapshot);
+  if (!snapshot) return Handles::new_view(table.core);
+  const std::shared_ptr<const View>& view = Handles::view_of(*snapshot);
   if (view->owner != table.core) {
     engine::fail(ErrorCode::invalid_argument, "the snapshot is not of the store that has table {}",
                  table.locks->name);
@@ -53,17 +53,17 @@ Reader::Reader(const TableHandle& table, std::shared_ptr<const View> view, const
     : view_(std::move(view)),
       core_(*table.core),
       layout_(*view_->tables->at(*table.locks).layout),
-      selection_(core_.storage, view_->read(), view_->tables->at(*table.locks), scan),
+      scan_(core_.storage, view_->read(), view_->tables->at(*table.locks), scan),
       wanted_(wanted_columns(layout_, scan.read)),
-      has_position_(scan.order != Order::any && !selection_.search),
+      has_position_(scan.order != Order::any && !scan_.search),
       position_(start_of(scan, has_position_)),
-      keys_(core_.storage, view_->read(scan.read.fill_cache), take_route(selection_, region),
-            selection_.search ? Order::any : scan.order, position_),
+      keys_(core_.storage, view_->read(scan.read.fill_cache), take_lanes(scan_, region),
+            scan_.search ? Order::any : scan.order, position_),
       row_(layout_.columns()) {
-  const Index* const index = selection_.index;
+  const Index* const index = scan_.index;
   if (index == nullptr) return;
   ++index->activity->scans;
-  const bool checks_rows = selection_.search && selection_.search->needs_rows();
+  const bool checks_rows = scan_.search && scan_.search->needs_rows();
   if (checks_rows) wanted_.clear();
   fetches_rows_ = checks_rows || !covers(*index->layout, wanted_);
 }
@@ -82,14 +82,14 @@ bool Reader::next_key() {
   if (keys_.read().fill_cache && cached_bytes_ > core_.options.cache_bytes / cache_parts) {
     keys_.stop_filling_cache();
   }
-  const Index* const index = selection_.index;
+  const Index* const index = scan_.index;
   while (keys_.next()) {
     const std::string_view key = keys_.key();
     ++(index != nullptr ? counters_.entries_read : counters_.rows_read);
     cached_bytes_ += key.size();
-    if (selection_.search && !selection_.search->admits_entry(key)) continue;
-    if (!selection_.primary_keys ||
-        any_contains(*selection_.primary_keys,
+    if (scan_.search && !scan_.search->admits_entry(key)) continue;
+    if (!scan_.primary_keys ||
+        any_contains(*scan_.primary_keys,
                      index != nullptr ? index->layout->primary_key_of(key, primary_key_) : key)) {
       return true;
     }
@@ -102,8 +102,8 @@ bool Reader::next_from_keys() {
   const std::string_view key = keys_.key();
   const std::string_view value = keys_.value();
   cached_bytes_ += value.size();
-  if (selection_.index != nullptr) {
-    selection_.index->layout->unpack(key, value, row_.values(), wanted_);
+  if (scan_.index != nullptr) {
+    scan_.index->layout->unpack(key, value, row_.values(), wanted_);
   } else {
     layout_.unpack(key, value, row_.values(), wanted_);
   }
@@ -118,11 +118,11 @@ bool Reader::next_from_fetched() {
     if (!next.found) {
       engine::fail(ErrorCode::corruption,
                    "index {} of table {} has an entry for the missing row {}; verify and repair it",
-                   selection_.index->layout->name(), layout_.name(),
+                   scan_.index->layout->name(), layout_.name(),
                    engine::describe(layout_.decode_key(primary_key)));
     }
     layout_.unpack(primary_key, next.packed, row_.values(), wanted_);
-    const std::optional<Search>& search = selection_.search;
+    const std::optional<Search>& search = scan_.search;
     if (search && search->needs_rows() && !search->admits_row(next.key, row_.values())) continue;
     position_.swap(next.key);
     return true;
@@ -137,7 +137,7 @@ bool Reader::fetch() {
     Fetched& entry = fetched_[fetched_count_++];
     entry.key = keys_.key();
     entry.found = false;
-    layout_.make_row_key(selection_.index->layout->primary_key_of(entry.key, primary_key_),
+    layout_.make_row_key(scan_.index->layout->primary_key_of(entry.key, primary_key_),
                          entry.row_key);
   }
   if (fetched_count_ == 0) return false;

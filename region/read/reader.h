@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "region/core.h"
+#include "region/api/core.h"
+#include "region/read/bound_scan.h"
 #include "region/read/key_scan.h"
-#include "region/read/selection.h"
 
 namespace regiondb::region {
 
@@ -44,7 +44,7 @@ class Reader {
   Core& core_;
   std::optional<Clock::time_point> started_ = Clock::now();
   const engine::TableLayout& layout_;
-  Selection selection_;
+  BoundScan scan_;
   std::vector<std::uint8_t> wanted_;
   bool fetches_rows_ = false;
   bool has_position_;

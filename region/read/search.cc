@@ -25,9 +25,9 @@ Search::Search(const Storage& storage, Storage::Read read, const TableState& tab
                            [](const auto& term) { return term.word.size(); });
   std::uint64_t fewest = UINT64_MAX;
   for (engine::SearchTerm& term : terms_) {
-    const Route route(table, &index, spans_of(term));
+    const Lanes lanes(table, &index, spans_of(term));
     const std::uint64_t entries =
-        estimate_keys(storage, read, route, std::min<std::uint64_t>(fewest, 256)).keys;
+        estimate_keys(storage, read, lanes, std::min<std::uint64_t>(fewest, 256)).keys;
     if (entries >= fewest) continue;
     fewest = entries;
     std::swap(term, terms_.front());

@@ -45,7 +45,7 @@ RowEdits::RowEdits(const Tables& tables, std::span<const Write> writes) : writes
     rows_.push_back({.table = &table,
                      .row_key = write.has_fields() ? row_key_of_fields(*table.layout, write)
                                                    : row_key_of_key(*table.layout, write),
-                     .blind = write.operation == Operation::replace && !needs_old_rows(table)});
+                     .blind = write.kind == WriteKind::replace && !needs_old_rows(table)});
   }
   join_repeated_rows();
 }
@@ -81,7 +81,7 @@ std::string RowEdits::row_key_of_fields(const TableLayout& table, const Write& w
 
 std::string RowEdits::row_key_of_key(const TableLayout& table, const Write& write) {
   // A key that no row can have stands for a missing row, unless that row may have to be made.
-  if (write.operation != Operation::modify) {
+  if (write.kind != WriteKind::modify) {
     return row_key_of(table, write.key).value_or(table.prefix());
   }
   check_key_size(table, write.key);
@@ -153,9 +153,9 @@ void RowEdits::apply(std::uint64_t max_batch_bytes) {
     if (write.has_fields()) {
       put_fields(write, positions, row);
       positions = positions.subspan(write.fields.size());
-    } else if (write.operation == Operation::erase) {
+    } else if (write.kind == WriteKind::erase) {
       erase_row(row);
-    } else if (write.operation == Operation::modify) {
+    } else if (write.kind == WriteKind::modify) {
       modify(write, row);
     } else {
       check_precondition(write, row);
@@ -176,13 +176,13 @@ void RowEdits::put_fields(const Write& write, std::span<const std::size_t> posit
                           RowEdit& row) {
   const TableLayout& table = *row.table->layout;
   const bool exists = row.latest().has_value();
-  if (exists && write.operation == Operation::insert) {
+  if (exists && write.kind == WriteKind::insert) {
     fail(ErrorCode::constraint, "table {} already has a row with the key {}", table.name(),
          engine::describe(table.decode_key(row.primary_key())));
   }
   const bool gives_all = write.fields.size() == table.columns()->size();
   const std::span<Value> values =
-      (gives_all ? scratch_for(table) : load(row, exists && write.operation == Operation::upsert))
+      (gives_all ? scratch_for(table) : load(row, exists && write.kind == WriteKind::upsert))
           .values();
   for (std::size_t i = 0; i < write.fields.size(); ++i) {
     if (table.is_key(positions[i])) continue;
@@ -222,7 +222,7 @@ void RowEdits::check_precondition(const Write& write, const RowEdit& row) {
     fail(ErrorCode::precondition_failed, "row {} of table {} {}", engine::describe(write.key),
          table.name(), because);
   };
-  if (write.operation == Operation::require_absent) {
+  if (write.kind == WriteKind::require_absent) {
     if (row.latest()) refuse("exists");
     return;
   }

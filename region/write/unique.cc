@@ -34,7 +34,7 @@ void for_each_duplicate(const Storage& storage, const View& view, const TableSta
                         const Index& index, index::Span span, const Job& job,
                         const std::function<void(const Duplicate&)>& found) {
   const index::IndexLayout& layout = *index.layout;
-  KeyScan entries(storage, view.read(false), Route(table, &index, {std::move(span)}),
+  KeyScan entries(storage, view.read(false), Lanes(table, &index, {std::move(span)}),
                   Order::forward);
   std::string previous;
   for (std::uint64_t read = 1; entries.next(); previous = entries.key(), ++read) {
@@ -82,7 +82,7 @@ void UniqueClaims::check(const Storage& storage) const {
     for (const auto& [values, key] : claims.taken) {
       spans.push_back(index::Span::starting_with(values, layout.value_parts()));
     }
-    KeyScan holders(storage, {}, Route(*claims.table, index, std::move(spans)), Order::any);
+    KeyScan holders(storage, {}, Lanes(*claims.table, index, std::move(spans)), Order::any);
     while (holders.next()) {
       if (claims.given_up.contains(holders.key())) continue;
       const std::string& claimant = claims.taken.find(values_of(layout, holders.key()))->second;

@@ -5,11 +5,11 @@
 #include <optional>
 #include <span>
 
-#include "region/core.h"
+#include "region/api/core.h"
 
 namespace regiondb::region {
 
-enum class Operation : std::uint8_t {
+enum class WriteKind : std::uint8_t {
   insert,
   upsert,
   replace,
@@ -21,7 +21,7 @@ enum class Operation : std::uint8_t {
 
 /// One step of a batch. It borrows what it points to.
 struct Write {
-  Operation operation = Operation::insert;
+  WriteKind kind = WriteKind::insert;
   TableLocks* table = nullptr;
   /// The first three operations have fields, and the others a key.
   std::span<const Field> fields{};
@@ -29,12 +29,12 @@ struct Write {
   const Modifier* modifier = nullptr;
   const Expression* condition = nullptr;
 
-  [[nodiscard]] bool has_fields() const { return operation <= Operation::replace; }
+  [[nodiscard]] bool has_fields() const { return kind <= WriteKind::replace; }
 };
 
 /// What a Batch keeps of a step.
 struct BatchStep {
-  Operation operation = Operation::insert;
+  WriteKind kind = WriteKind::insert;
   std::shared_ptr<const TableHandle> table{};
   Fields fields{};
   Key key{};

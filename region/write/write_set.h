@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "region/rewrite/capture.h"
+#include "region/jobs/rewrite/capture.h"
 #include "region/write/row_edits.h"
 #include "region/write/unique.h"
 

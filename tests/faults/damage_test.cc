@@ -7,7 +7,7 @@
 
 #include "engine/storage/iterator.h"
 #include "index/prefixes.h"
-#include "region/access.h"
+#include "region/api/handles.h"
 #include "tests/faults/driver/churn.h"
 #include "tests/faults/starting_points.h"
 
@@ -165,7 +165,7 @@ struct Plant {
 };
 
 void plant(const Store& store, const Plant& what) {
-  region::Core& core = *region::Access::core_of(store);
+  region::Core& core = *region::Handles::core_of(store);
   const region::View view = core.catalog.view();
   const region::TableState& table = view.tables->at("items");
   const region::Index& index = table.index_named(what.index);

@@ -7,7 +7,7 @@
 #include <shared_mutex>
 #include <thread>
 
-#include "region/locks.h"
+#include "region/base/locks.h"
 #include "tests/support/store_test.h"
 
 namespace regiondb::test {

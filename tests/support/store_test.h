@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "region/hooks.h"
+#include "region/api/hooks.h"
 #include "regiondb/regiondb.h"
 #include "tests/support/temporary_directory.h"
 

@@ -14,7 +14,7 @@
 #include <memory>
 #include <string>
 
-#include "region/hooks.h"
+#include "region/api/hooks.h"
 #include "tests/support/temporary_directory.h"
 
 namespace regiondb::test {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "region/hooks.h"
+#include "region/api/hooks.h"
 
 int main(int count, char** words) try {
   using namespace regiondb;

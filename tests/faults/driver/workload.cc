@@ -8,7 +8,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "region/access.h"
+#include "region/api/handles.h"
 #include "region/catalog/stored_catalog.h"
 
 namespace regiondb::test {
@@ -200,7 +200,7 @@ Progress check_recovery(const Store& store, const std::filesystem::path& directo
     }
   }
   // `verify` passes over the keys of a rewrite that is under way.
-  expect(region::load_intents(region::Access::core_of(store)->storage, {}).empty(),
+  expect(region::load_intents(region::Handles::core_of(store)->storage, {}).empty(),
          "a rewrite is left unfinished");
   expect(std::filesystem::is_empty(directory / "tmp"), "a temporary file is left");
   return check_store(store, promise);

@@ -1,0 +1,39 @@
+#include "region/api/endpoint.h"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
+
+#include "region/api/handles.h"
+#include "region/read/reader.h"
+
+namespace regiondb::region {
+
+void for_each_region(const TableHandle& table,
+                     const std::function<void(const RegionInfo&, Cursor&)>& visit,
+                     const ReadOptions& options) {
+  const std::shared_ptr<const View> view = view_for(table, options.snapshot);
+  const TableState& state = view->tables->at(*table.locks);
+  const std::size_t regions = state.regions.size();
+  std::atomic<std::size_t> next = 0;
+  const auto take_regions = [&] {
+    try {
+      for (std::size_t position = next++; position < regions; position = next++) {
+        Cursor rows =
+            Handles::cursor(std::make_unique<Reader>(table, view, Scan{.read = options}, position));
+        call_user("the endpoint", [&] { visit(state.region_info(position), rows); });
+      }
+    } catch (...) {
+      next = regions;
+      throw;
+    }
+  };
+
+  std::vector<std::future<void>> threads(
+      std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, regions));
+  for (std::future<void>& thread : threads) thread = std::async(std::launch::async, take_regions);
+  for (std::future<void>& thread : threads) thread.get();
+}
+
+}  // namespace regiondb::region

@@ -1,0 +1,93 @@
+#include "region/jobs/background/background.h"
+
+#include <chrono>
+#include <utility>
+
+#include "region/api/core.h"
+#include "region/jobs/background/size_policy.h"
+#include "region/jobs/rewrite/build.h"
+#include "region/jobs/rewrite/filters.h"
+
+namespace regiondb::region {
+namespace {
+
+/// Reclaiming a range flushes its family, which a small one is not worth. But range deletes slow
+/// every seek while they are in a write buffer, so many small ones are.
+constexpr std::uint64_t worth_reclaiming_bytes = std::uint64_t{1} << 20;
+constexpr std::size_t most_small_ranges = 128;
+
+double least_build_progress(const Tables& tables) {
+  double least = 1;
+  for (const auto& [id, table] : tables.by_id) {
+    for (const Index& index : table->indexes) {
+      if (index.state != IndexState::building) continue;
+      least = std::min(least, index.activity->build_progress.load());
+    }
+  }
+  return least;
+}
+
+}  // namespace
+
+Background::Background(Core& core)
+    : core_(core),
+      reclaimer_([this](const Job& job) { reclaim_erased(job); }),
+      filters_([&core](const Job& job) { refresh_filters(core, job); }),
+      size_policy_([&core](const Job& job) { apply_size_policy(core, job); }),
+      builder_([&core](const Job& job) { build_waiting_indexes(core, job); }) {}
+
+void Background::wake_all() {
+  builder_.wake();
+  wake_after_write();
+}
+
+void Background::reclaim(std::span<const KeyRange> ranges) noexcept {
+  if (ranges.empty()) return;
+  // The erasing cannot be undone, and compaction frees the space in the end anyway.
+  std::ignore = engine::guarded([&] {
+    const engine::Lock lock(mutex_);
+    erased_.insert(erased_.end(), ranges.begin(), ranges.end());
+  });
+  reclaimer_.wake();
+}
+
+void Background::reclaim_erased(const Job& job) {
+  std::vector<KeyRange> ranges;
+  {
+    const engine::Lock lock(mutex_);
+    ranges.swap(erased_);
+  }
+  for (const KeyRange& range : ranges) {
+    job.check();
+    if (core_.storage.estimate_bytes(range) >= worth_reclaiming_bytes) {
+      core_.storage.reclaim(range);
+    } else {
+      ++small_ranges_left_;
+    }
+  }
+  if (small_ranges_left_ < most_small_ranges) return;
+  small_ranges_left_ = 0;
+  core_.storage.flush();
+}
+
+void Background::wait(const Job& job) {
+  builder_.wait([&] { job.reach(least_build_progress(*core_.catalog.tables())); });
+  size_policy_.wait([&] { job.check(); });
+  reclaimer_.wait([&] { job.check(); });
+}
+
+void Background::settle(const Job& job) {
+  wait(job);
+  filters_.wait([&] { job.check(); });
+  while (!core_.storage.settled()) {
+    job.check();
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
+void Background::stop() {
+  core_.storage.stop_reclaiming();
+  for (Worker* const worker : {&builder_, &size_policy_, &filters_, &reclaimer_}) worker->stop();
+}
+
+}  // namespace regiondb::region

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/storage/storage.h"
+#include "region/jobs/background/worker.h"
+
+namespace regiondb::region {
+
+class Core;
+
+/// A store's own threads: one each for ASYNC builds, the size policy, filters and disk space.
+class Background {
+ public:
+  explicit Background(Core& core);
+
+  void wake_all();
+  /// Regions have grown or shrunk, and filters have filled.
+  void wake_after_write() {
+    size_policy_.wake();
+    filters_.wake();
+  }
+  /// The ranges have been erased.
+  void reclaim(std::span<const engine::KeyRange> ranges) noexcept;
+
+  /// As the Store's functions `wait_for_background_work` and `settle`.
+  void wait(const Job& job);
+  void settle(const Job& job);
+  void stop();
+
+ private:
+  void reclaim_erased(const Job& job);
+
+  Core& core_;
+  engine::Mutex mutex_;
+  std::vector<engine::KeyRange> erased_ GUARDED_BY(mutex_);
+  std::size_t small_ranges_left_ = 0;
+  Worker reclaimer_;
+  Worker filters_;
+  Worker size_policy_;
+  Worker builder_;
+};
+
+}  // namespace regiondb::region

@@ -1,0 +1,127 @@
+#include "region/jobs/load/load.h"
+
+#include "region/jobs/load/bulk_load.h"
+#include "region/write/write.h"
+
+namespace regiondb::region {
+namespace {
+
+constexpr std::size_t load_batch_rows = 1000;
+constexpr std::uint64_t load_batch_bytes = std::uint64_t{1} << 20;
+
+/// The old rows and the entries, whose size is not known beforehand, can make a batch too large.
+void commit_in_parts(Core& core, std::span<const Write> writes) try {
+  commit(core, writes, {.sync = false});
+} catch (const Exception& failure) {
+  if (failure.error().code != ErrorCode::limit_exceeded || writes.size() == 1) throw;
+  commit_in_parts(core, writes.first(writes.size() / 2));
+  commit_in_parts(core, writes.subspan(writes.size() / 2));
+}
+
+}  // namespace
+
+Load::Load(std::shared_ptr<const TableHandle> table, const std::vector<std::string>& columns)
+    : table_(std::move(table)), layout_(table_->core->catalog.state_of(*table_->locks)->layout) {
+  std::vector<bool> given(layout_->columns()->size());
+  std::vector<std::size_t> packed;
+  for (const std::string& name : columns) {
+    const std::size_t position = positions_.emplace_back(layout_->position_of(name));
+    if (given[position]) {
+      engine::fail(ErrorCode::invalid_argument, "column {} of table {} is given twice", name,
+                   layout_->name());
+    }
+    given[position] = true;
+    if (!layout_->is_key(position)) packed.push_back(position);
+  }
+  for (const Column& column : *layout_->columns()) values_.push_back(column.default_value);
+  for (const std::size_t position : layout_->key_positions()) {
+    if (given[position] || !values_[position].is_null()) continue;
+    engine::fail(ErrorCode::invalid_argument, "rows for table {} need the key column {}",
+                 layout_->name(), layout_->spec().columns[position].name);
+  }
+  codec_ = layout_->codec_for(std::move(packed));
+  // The other half is for the entries.
+  sorter_.emplace(table_->core->storage, table_->core->options.sort_bytes / 2);
+}
+
+void Load::add(std::span<const Value> values) {
+  if (!sorter_) engine::fail(ErrorCode::invalid_argument, "the load has ended");
+  if (values.size() != positions_.size()) {
+    engine::fail(ErrorCode::invalid_argument, "a row for table {} has {} values for {} columns",
+                 layout_->name(), values.size(), positions_.size());
+  }
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    layout_->fit(positions_[i], values_[positions_[i]] = values[i]);
+  }
+  layout_->make_row_key(values_, row_key_);
+  packed_.clear();
+  codec_.pack(values_, packed_);
+  layout_->check_row_bytes(packed_.size());
+  try {
+    sorter_->add(row_key_, packed_);
+  } catch (...) {
+    // Earlier rows may have gone with the spill that failed.
+    sorter_.reset();
+    throw;
+  }
+}
+
+std::optional<engine::Record> Load::next_row(const Job& job) {
+  if (!ahead_) return std::nullopt;
+  row_key_ = ahead_->key;
+  for (;; ++report_.repeated_keys) {
+    packed_ = ahead_->value;
+    ahead_ = sorter_->next();
+    if (!ahead_ || ahead_->key != row_key_) break;
+  }
+  if (++report_.rows % Job::stride == 0) {
+    job.reach(share(report_.rows + report_.repeated_keys, sorter_->size()));
+  }
+  return engine::Record{row_key_, packed_};
+}
+
+LoadReport Load::finish(const Job& job) try {
+  if (!sorter_) engine::fail(ErrorCode::invalid_argument, "the load has ended");
+  Core& core = *table_->core;
+  ahead_ = sorter_->next();
+
+  if (const std::unique_ptr<BulkLoad> bulk = BulkLoad::begin(core, *table_->locks, *layout_, job)) {
+    while (const auto row = next_row(job.part(0, 0.6))) bulk->add(*row);
+    report_.ingested = bulk->ingest(job.part(0.6, 1));
+    if (!report_.ingested) bulk->replay([&](engine::Record row) { upsert_later(row); });
+  } else {
+    while (const auto row = next_row(job)) upsert_later(*row);
+  }
+  upsert_now();
+  sorter_.reset();
+  core.storage.sync();
+  core.background.wake_after_write();
+  return report_;
+} catch (...) {
+  sorter_.reset();
+  throw;
+}
+
+void Load::upsert_later(engine::Record row) {
+  layout_->unpack(layout_->primary_key_of(row.key), row.value, values_);
+  Fields& fields = pending_.emplace_back();
+  fields.reserve(positions_.size());
+  for (const std::size_t position : positions_) {
+    fields.push_back({layout_->spec().columns[position].name, values_[position]});
+  }
+  pending_bytes_ += row.key.size() + row.value.size();
+  if (pending_.size() == load_batch_rows || pending_bytes_ >= load_batch_bytes) upsert_now();
+}
+
+void Load::upsert_now() {
+  if (pending_.empty()) return;
+  std::vector<Write> writes;
+  writes.reserve(pending_.size());
+  for (const Fields& fields : pending_)
+    writes.push_back({WriteKind::upsert, table_->locks.get(), fields});
+  commit_in_parts(*table_->core, writes);
+  pending_.clear();
+  pending_bytes_ = 0;
+}
+
+}  // namespace regiondb::region

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/sort/sorter.h"
+#include "region/api/core.h"
+
+namespace regiondb::region {
+
+/// What a Loader points to: it sorts the rows, and then has them ingested or written in batches.
+class Load {
+ public:
+  Load(std::shared_ptr<const TableHandle> table, const std::vector<std::string>& columns);
+
+  void add(std::span<const Value> values);
+  LoadReport finish(const Job& job);
+
+ private:
+  /// The last row added of each key, in key order.
+  std::optional<engine::Record> next_row(const Job& job);
+  void upsert_later(engine::Record row);
+  void upsert_now();
+
+  std::shared_ptr<const TableHandle> table_;
+  std::shared_ptr<const engine::TableLayout> layout_;
+  std::vector<std::size_t> positions_;
+  /// Packs just what was given: a column that is left out may be NOT NULL and have a value already.
+  engine::RowCodec codec_;
+  std::vector<Value> values_;
+  std::string row_key_;
+  std::string packed_;
+
+  std::optional<engine::Sorter> sorter_;
+  std::optional<engine::Record> ahead_;
+  LoadReport report_;
+  std::vector<Fields> pending_;
+  std::uint64_t pending_bytes_ = 0;
+};
+
+}  // namespace regiondb::region

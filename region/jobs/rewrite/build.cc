@@ -1,0 +1,280 @@
+#include "region/jobs/rewrite/build.h"
+
+#include <algorithm>
+
+#include "engine/sort/sorter.h"
+#include "engine/storage/iterator.h"
+#include "index/prefixes.h"
+#include "region/catalog/definitions.h"
+#include "region/jobs/rewrite/filters.h"
+#include "region/jobs/rewrite/rewrite.h"
+#include "region/write/unique.h"
+
+namespace regiondb::region {
+namespace {
+
+auto is_filled_with(const Index& index) {
+  return [&](const auto& region) { return index.is_kept_in(*region); };
+}
+
+/// Where a build goes on. A global index is filled for all regions at once.
+std::size_t first_unfilled(const TableState& table, const Index& index) {
+  return std::ranges::find_if_not(table.regions, is_filled_with(index)) - table.regions.begin();
+}
+
+KeyRange range_to_fill(const index::IndexLayout& index, const Region& region) {
+  return KeyRange::of_prefix(family_of(index), index_prefix(index, region.prefix));
+}
+
+class Build {
+ public:
+  Build(Core& core, TableLocks& locks, const Index& index, const JobOptions& options)
+      : core_(core),
+        locks_(locks),
+        id_(index.id()),
+        event_{Event::Kind::build, locks.name, index.layout->name()},
+        options_{options.stop, [&options, activity = index.activity](double done) {
+                   activity->build_progress = done;
+                   if (options.progress) options.progress(done);
+                 }} {}
+
+  /// On failure, calls `give_up` with the index, if it is still there to be built.
+  Result<void> run(const std::function<void(TableState&, Index&, const Error&)>& give_up) {
+    const Clock::time_point start = Clock::now();
+    Result<void> outcome = engine::guarded([&] { build(Job(options_)); });
+    if (!outcome.ok()) {
+      event_.error = outcome.error();
+      // If this fails too, the index stays BUILDING, and the next open tries again.
+      std::ignore = engine::guarded([&] {
+        core_.define(locks_, [&](TableState& table) {
+          give_up(table, *table.find_index(being_built(table).id()), outcome.error());
+        });
+      });
+    }
+    event_.duration = Clock::now() - start;
+    core_.announce(event_);
+    return outcome;
+  }
+
+ private:
+  [[nodiscard]] const Index& being_built(const TableState& table) const {
+    const Index* const index = table.find_index(id_);
+    if (index == nullptr || index->state != IndexState::building) throw IndexGone(event_.index);
+    return *index;
+  }
+
+  void build(const Job& job) {
+    while (fill_next_part(job.part(0, 0.95))) {
+    }
+    core_.reach(Step::filled);
+    check_unique(job);
+    core_.define(locks_, [&](TableState& table) {
+      table.find_index(being_built(table).id())->state = IndexState::active;
+    });
+  }
+
+  /// False once the index is complete.
+  bool fill_next_part(const Job& job) {
+    const Turns::Turn turn(locks_.turns, job);
+    const std::shared_ptr<const TableState> table = core_.catalog.state_of(locks_);
+    const Index& index = being_built(*table);
+    if (index.complete) return false;
+    const std::size_t regions = table->regions.size();
+    if (index.layout->is_global()) {
+      fill(*table, 0, regions, job);
+      return true;
+    }
+    const auto filled = std::ranges::count_if(table->regions, is_filled_with(index));
+    fill(*table, first_unfilled(*table, index), 1,
+         job.part(share(filled, regions), share(filled + 1, regions)));
+    return true;
+  }
+
+  void fill(const TableState& table, std::size_t first, std::size_t count, const Job& job) {
+    const Index& index = being_built(table);
+    const index::IndexLayout& layout = *index.layout;
+    const auto target = std::make_shared<Region>(*table.regions[first]);
+    target->indexes = {{id_}};
+    Rewrite rewrite(core_, locks_,
+                    {.first_region = first,
+                     .region_count = count,
+                     .indexes = {index},
+                     .targets = {target},
+                     .filling = {range_to_fill(layout, *target)}},
+                    job);
+    rewrite.begin();
+
+    engine::Sorter sorted = sort_entries(rewrite, job.part(0, 0.6));
+    if (!layout.is_global() && wants_filters(table.regions.size())) {
+      target->indexes.front().filter =
+          index::RegionFilter::make(core_.filter_memory, id_, sorted.size());
+    }
+    engine::SortedRun run(core_.storage, family_of(layout));
+    const std::size_t salt_bytes = layout.spec().salt_buckets > 0 ? 1 : 0;
+    std::uint64_t bytes = 0;
+    for (std::uint64_t written = 1; const auto entry = sorted.next(); ++written) {
+      const std::string& key = rewrite.place(layout, 0, entry->key.substr(salt_bytes));
+      run.add(key, entry->value);
+      bytes += key.size() + entry->value.size();
+      if (written % Job::stride != 0) continue;
+      rewrite.check();
+      job.part(0.6, 1).reach(share(written, sorted.size()));
+    }
+    index.activity->bytes_written += bytes;
+    event_.bytes_written += rewrite.ingest({&run, 1});
+
+    rewrite.finish([&](TableState& state) {
+      if (layout.is_global()) {
+        state.find_index(id_)->complete = true;
+        return;
+      }
+      auto& held = state.edit_region(first).indexes;
+      held.insert(std::ranges::lower_bound(held, id_, {}, &Region::LocalIndex::id),
+                  target->indexes.front());
+    });
+    job.reach(1);
+  }
+
+  /// The entries of the captured rows, each behind its salt if it has one.
+  engine::Sorter sort_entries(const Rewrite& rewrite, const Job& job) {
+    const TableState& table = rewrite.table();
+    const index::IndexLayout& layout = *being_built(table).layout;
+    engine::Sorter sorter(core_.storage, core_.options.sort_bytes);
+    std::vector<Value> values(table.layout->columns()->size());
+    index::Entries entries;
+    std::uint64_t bytes = 0;
+    engine::Iterator row(core_.storage, rewrite.view().read(false),
+                         table.rows_of(rewrite.scope().first_region, rewrite.scope().region_count));
+    for (std::uint64_t read = 1; row.valid(); row.step(), ++read) {
+      const std::string_view primary_key = table.layout->primary_key_of(row.key());
+      table.layout->unpack(primary_key, row.value(), values);
+      layout.compute(values, primary_key, entries);
+      for (const index::Entry& entry : entries.all()) {
+        if (layout.spec().salt_buckets > 0) {
+          sorter.add(layout.salt(entry.key) + entry.key, entry.value);
+        } else {
+          sorter.add(entry.key, entry.value);
+        }
+      }
+      bytes += row.key().size() + row.value().size();
+      if (read % Job::stride != 0) continue;
+      rewrite.check();
+      job.reach(share(bytes, rewrite.captured_row_bytes()));
+    }
+    return sorter;
+  }
+
+  void check_unique(const Job& job) {
+    const View then = core_.catalog.view();
+    const TableState& table = then.tables->at(locks_);
+    const Index& index = being_built(table);
+    if (!index.layout->spec().unique) return;
+    for_each_duplicate(core_.storage, then, table, index, index::Span{}, job,
+                       [&](const Duplicate& old) { fail_if_still_there(old, job); });
+  }
+
+  /// A writer may have removed one of the two rows since.
+  void fail_if_still_there(const Duplicate& old, const Job& job) {
+    const View now = core_.catalog.view();
+    const TableState& table = now.tables->at(locks_);
+    const Index& index = being_built(table);
+    for_each_duplicate(core_.storage, now, table, index, old.span(), job,
+                       [](const Duplicate& duplicate) { throw Exception(duplicate.error()); });
+  }
+
+  Core& core_;
+  TableLocks& locks_;
+  std::uint64_t id_;
+  Event event_;
+  JobOptions options_;
+};
+
+void disable_with_reason(TableState& table, Index& index, const Error& error) {
+  disable_index(table, index, error.message);
+}
+
+/// `add` puts a BUILDING index into the table.
+void start_build(Core& core, TableLocks& table, const BuildOptions& options,
+                 const std::function<Index&(TableState&)>& add,
+                 const std::function<void(TableState&, Index&, const Error&)>& give_up) {
+  Index added;
+  core.define(table, [&](TableState& state) {
+    added = add(state);
+    added.activity->claimed = !options.async;
+  });
+  if (!options.async) Build(core, table, added, options.job).run(give_up).value();
+}
+
+}  // namespace
+
+void create_index(Core& core, TableLocks& table, const IndexSpec& spec,
+                  const BuildOptions& options) {
+  start_build(
+      core, table, options,
+      [&](TableState& state) -> Index& { return add_index(state, core.catalog.new_id(), spec); },
+      [](TableState& state, Index& index, const Error& /*error*/) {
+        drop_index(state, index.id());
+      });
+}
+
+void rebuild_index(Core& core, TableLocks& table, std::string_view name,
+                   const BuildOptions& options) {
+  start_build(
+      core, table, options,
+      [&](TableState& state) -> Index& { return renew_index(state, name, core.catalog.new_id()); },
+      disable_with_reason);
+}
+
+bool refresh_index(Core& core, TableLocks& table, std::uint64_t id, const JobOptions& options) {
+  Index old;
+  const auto renew = [&](TableState& state) -> Index& {
+    const Index* const index = state.find_index(id);
+    if (index == nullptr || index->state == IndexState::disabled) {
+      throw IndexGone(std::to_string(id));
+    }
+    old = *index;
+    return renew_index(state, old.layout->name(), core.catalog.new_id());
+  };
+  try {
+    start_build(core, table, {.job = options}, renew, disable_with_reason);
+  } catch (const IndexGone&) {
+    return false;
+  }
+  if (old.state != IndexState::inactive) return true;
+  core.define(table,
+              [&](TableState& state) { set_index_state(state, old.layout->name(), old.state); });
+  return true;
+}
+
+void purge_interrupted_builds(Core& core) {
+  for (const auto tables = core.catalog.tables(); const auto& [id, table] : tables->by_id) {
+    for (const Index& index : table->indexes) {
+      if (index.state != IndexState::building || index.complete) continue;
+      const Region& region = *table->regions[first_unfilled(*table, index)];
+      core.storage.purge(range_to_fill(*index.layout, region));
+    }
+  }
+}
+
+void build_waiting_indexes(Core& core, const Job& job) {
+  std::vector<std::pair<std::shared_ptr<TableLocks>, Index>> waiting;
+  for (const auto tables = core.catalog.tables(); const auto& [id, table] : tables->by_id) {
+    for (const Index& index : table->indexes) {
+      if (index.state == IndexState::building && !index.activity->claimed.exchange(true)) {
+        waiting.emplace_back(table->locks, index);
+      }
+    }
+  }
+  const JobOptions options{job.stop()};
+  for (const auto& [locks, index] : waiting) {
+    job.check();
+    // Its outcome is in the index's state.
+    std::ignore = Build(core, *locks, index, options)
+                      .run([&](TableState& table, Index& failed, const Error& error) {
+                        const bool store_is_closing = job.stop().stop_requested();
+                        if (!store_is_closing) disable_with_reason(table, failed, error);
+                      });
+  }
+}
+
+}  // namespace regiondb::region

@@ -1,0 +1,32 @@
+#pragma once
+
+// A local index is built region by region, each in its own turn, and a region's record says which
+// indexes it has. So splits and merges take turns with a build, and it resumes where a crash left
+// it. A global index is one rewrite of the whole table.
+//
+// Writers check uniqueness once an index is complete, so from then on no duplicate can arise. One
+// pass over the index then finds those that were there before.
+
+#include <string_view>
+
+#include "region/api/core.h"
+
+namespace regiondb::region {
+
+// As Table's functions.
+void create_index(Core& core, TableLocks& table, const IndexSpec& spec,
+                  const BuildOptions& options);
+void rebuild_index(Core& core, TableLocks& table, std::string_view name,
+                   const BuildOptions& options);
+
+/// Rebuilds an index that nobody asked to have rebuilt, so an inactive one stays inactive. False if
+/// it has since been dropped, disabled or rebuilt.
+bool refresh_index(Core& core, TableLocks& table, std::uint64_t id, const JobOptions& options);
+
+/// For a store being opened. A build that resumes fills the very range that it had to abandon.
+void purge_interrupted_builds(Core& core);
+
+/// Builds each BUILDING index that no other thread has taken on.
+void build_waiting_indexes(Core& core, const Job& job);
+
+}  // namespace regiondb::region

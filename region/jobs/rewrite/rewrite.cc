@@ -1,0 +1,186 @@
+#include "region/jobs/rewrite/rewrite.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "index/prefixes.h"
+#include "region/catalog/stored_catalog.h"
+
+namespace regiondb::region {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Writers wait while the switch replays this much, and behind one batch of the replay.
+constexpr std::uint64_t few_changes_bytes = std::uint64_t{16} << 10;
+constexpr std::size_t replay_batch_bytes = std::size_t{32} << 10;
+constexpr std::chrono::microseconds longest_throttle = 1s;
+
+}  // namespace
+
+Rewrite::Rewrite(Core& core, TableLocks& locks, Scope scope, const Job& job)
+    : core_(core), locks_(locks), scope_(std::move(scope)), job_(job) {}
+
+Rewrite::~Rewrite() {
+  locks_.throttle = 0us;
+  if (switched_) return;
+  // The first fails if the table is gone. If the second fails, the next open does it.
+  std::ignore = engine::guarded([&] {
+    core_.alter(locks_,
+                [](TableState& table, Storage::Batch& /*batch*/) { table.capture.reset(); });
+  });
+  if (!writes_entries()) return;
+  std::ignore = engine::guarded([&] {
+    core_.catalog.abandon(locks_.id, scope_.filling);
+    core_.background.reclaim(scope_.filling);
+  });
+}
+
+void Rewrite::begin() {
+  if (writes_entries()) core_.catalog.intend(locks_.id, scope_.filling);
+  reach(Step::intended);
+
+  std::vector<std::uint64_t> index_ids;
+  index_ids.reserve(scope_.indexes.size());
+  for (const Index& index : scope_.indexes) index_ids.push_back(index.id());
+  core_.alter(locks_, [&](TableState& table, Storage::Batch& /*batch*/) {
+    check_indexes(table);
+    view_ = core_.catalog.view();
+    for (std::size_t i = 0; i < scope_.region_count; ++i) {
+      captured_row_bytes_ += table.regions[scope_.first_region + i]->bytes();
+    }
+    table.capture = capture_ = std::make_shared<Capture>(
+        core_.storage, core_.options.capture_bytes,
+        table.rows_of(scope_.first_region, scope_.region_count), std::move(index_ids),
+        scope_.new_regions ? scope_.targets : Regions());
+  });
+  reach(Step::captured);
+}
+
+void Rewrite::reach(Step step) const {
+  if (writes_entries()) core_.reach(step);
+}
+
+void Rewrite::check() const {
+  job_.check();
+  check_indexes(*core_.catalog.state_of(locks_));
+}
+
+void Rewrite::check_indexes(const TableState& table) const {
+  for (const Index& index : scope_.indexes) {
+    const Index* const now = table.find_index(index.id());
+    if (now == nullptr || now->state == IndexState::disabled) throw IndexGone(index.layout->name());
+  }
+}
+
+std::size_t Rewrite::target_of(const index::IndexLayout& index, std::string_view key) {
+  if (scope_.targets.size() < 2) return 0;
+  std::string_view place = index.primary_key_of(key, primary_key_);
+  if (index.table().spec().salt_buckets > 0) {
+    index.table().make_row_key(place, row_key_);
+    place = index.table().place_of(row_key_);
+  }
+  return region_of(scope_.targets, place);
+}
+
+const std::string& Rewrite::place(const index::IndexLayout& index, std::size_t target,
+                                  std::string_view key) {
+  std::string_view region_prefix;
+  if (!index.is_global()) {
+    const Region& region = *scope_.targets[target];
+    region_prefix = region.prefix;
+    const auto& filter = region.find(index.id())->filter;
+    if (filter) {
+      add_waiting_value();
+      waiting_value_ = {filter.get(), index.filter_hash(key)};
+      filter->prefetch(waiting_value_.hash);
+    }
+  }
+  make_stored_key(index, region_prefix, key, stored_key_);
+  return stored_key_;
+}
+
+void Rewrite::add_waiting_value() {
+  // Writers see the targets' filters only after the switch.
+  const auto [filter, hash] = std::exchange(waiting_value_, {});
+  if (filter != nullptr) filter->add_alone(hash);
+}
+
+std::uint64_t Rewrite::ingest(std::span<engine::SortedRun> runs) {
+  view_ = {};
+  std::uint64_t bytes = 0;
+  for (engine::SortedRun& run : runs) {
+    run.cut();
+    bytes += run.bytes();
+  }
+  reach(Step::built);
+  check();
+  core_.storage.ingest(runs);
+  reach(Step::ingested);
+  return bytes;
+}
+
+void Rewrite::replay(const EntryChange& change, Storage::Batch& batch) {
+  const index::IndexLayout& index =
+      *std::ranges::find(scope_.indexes, change.index_id, &Index::id)->layout;
+  const std::string& key = place(index, target_of(index, change.key), change.key);
+  if (!writes_entries()) return;
+  if (change.value) {
+    batch.put(family_of(index), key, *change.value);
+  } else {
+    batch.erase(family_of(index), key);
+  }
+}
+
+void Rewrite::replay_backlog() {
+  Storage::Batch batch(core_.storage);
+  const auto write = [&] {
+    check();
+    if (!batch.empty()) core_.storage.write(batch, /*sync=*/false);
+    batch.clear();
+  };
+  for (Capture::Backlog backlog = capture_->take(); const auto change = backlog.next();) {
+    replay(*change, batch);
+    if (batch.bytes() >= replay_batch_bytes) write();
+  }
+  write();
+}
+
+void Rewrite::catch_up() {
+  for (std::uint64_t behind = capture_->backlog_bytes(); behind > few_changes_bytes;) {
+    replay_backlog();
+    const std::uint64_t before = std::exchange(behind, capture_->backlog_bytes());
+    const bool outrun = behind > before * 3 / 4;
+    if (!outrun) continue;
+    if (locks_.throttle.load() == longest_throttle) {
+      // No pause between batches holds back enough writers of large enough ones.
+      const std::scoped_lock closed(locks_.gate);
+      return replay_backlog();
+    }
+    locks_.throttle = std::clamp(2 * locks_.throttle.load(), 50us, longest_throttle);
+  }
+}
+
+void Rewrite::finish(const std::function<void(TableState&)>& edit) {
+  view_ = {};
+  catch_up();
+  reach(Step::caught_up);
+  job_.check();
+  core_.alter(locks_, [&](TableState& table, Storage::Batch& batch) {
+    check_indexes(table);
+    for (Capture::Backlog backlog = capture_->take(); const auto change = backlog.next();) {
+      replay(*change, batch);
+    }
+    add_waiting_value();
+    if (writes_entries()) batch.erase(Family::catalog, intent_key(locks_.id));
+    table.capture.reset();
+    edit(table);
+    reach(Step::switching);
+  });
+  switched_ = true;
+  locks_.throttle = 0us;
+  core_.background.wake_after_write();
+  reach(Step::switched);
+}
+
+}  // namespace regiondb::region

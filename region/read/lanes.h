@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "index/spans.h"
+#include "region/catalog/state.h"
+
+namespace regiondb::region {
+
+/// A span of keys under one prefix: in one region, or in one salt bucket.
+struct Lane {
+  KeyRange range;
+  std::size_t prefix_bytes = 0;
+};
+
+/// Where the keys of some spans are stored. Filters and bounds change how many lanes there are to
+/// seek, and never which keys are in them.
+class Lanes {
+ public:
+  /// A null index means the rows. The table must outlive it.
+  Lanes(const TableState& table, const Index* index, std::vector<index::Span> spans)
+      : table_(&table), index_(index), spans_(std::move(spans)) {}
+
+  /// Leaves out the other regions' rows or local entries.
+  void keep_regions(std::size_t first, std::size_t count);
+  /// Leaves out the local entries of regions that can hold none of these primary keys.
+  void keep_regions_of(std::span<const index::Span> primary_keys);
+
+  [[nodiscard]] const std::vector<index::Span>& spans() const { return spans_; }
+  [[nodiscard]] std::vector<Lane> of(const index::Span& span) const;
+  /// The lanes that a span has if none is left out.
+  [[nodiscard]] std::size_t width() const;
+  [[nodiscard]] std::size_t regions_kept() const;
+
+ private:
+  [[nodiscard]] std::vector<Lane> row_lanes(const index::Span& span) const;
+  [[nodiscard]] std::vector<Lane> local_lanes(const index::Span& span) const;
+  [[nodiscard]] std::vector<Lane> global_lanes(const index::Span& span) const;
+
+  const TableState* table_;
+  const Index* index_;
+  std::vector<index::Span> spans_;
+  /// By region position; empty if all are kept.
+  std::vector<bool> kept_;
+  std::optional<KeyRange> kept_rows_;
+};
+
+}  // namespace regiondb::region

@@ -1,0 +1,144 @@
+// A follower repeats each of its leader's batches as one ordinary write or alteration. So its own
+// indexes are kept, unique values may shift within a batch, and the batch's position is stored with
+// it: as the key of its record in the follower's own feed.
+
+#include "region/write/apply.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/storage/iterator.h"
+#include "region/catalog/definitions.h"
+#include "region/catalog/records.h"
+#include "region/write/write.h"
+
+namespace regiondb::region {
+namespace {
+
+const TableState& followed_table(const Tables& tables, std::string_view name) {
+  const TableState& table = tables.at(name);
+  if (table.layout->spec().change_feed) return table;
+  engine::fail(ErrorCode::precondition_failed, "table {} has no feed in this store", name);
+}
+
+bool same_stored_value(const Value& a, const Value& b) {
+  const auto is_nan = [](const Value& value) {
+    return value.is<double>() && std::isnan(value.as<double>());
+  };
+  return a == b || (is_nan(a) && is_nan(b));
+}
+
+bool has_columns_of(const std::optional<Row>& row, const Row& model) {
+  return !row ||
+         std::ranges::equal(row->columns(), model.columns(), {}, &Column::name, &Column::name);
+}
+
+Edit repeat_row_change(const RowChange& change, Row& row, bool exists) {
+  if (!has_columns_of(change.before, row) || !has_columns_of(change.after, row)) {
+    engine::fail(ErrorCode::precondition_failed, "table {} has other columns in this store",
+                 change.table);
+  }
+  if (exists != change.before.has_value() ||
+      (exists && !std::ranges::equal(row.values(), change.before->values(), same_stored_value))) {
+    engine::fail(ErrorCode::precondition_failed,
+                 "row {} of table {} is not as the leader had it; start again from a new backup",
+                 engine::describe(change.key), change.table);
+  }
+  if (!change.after) return Edit::erase;
+  std::ranges::copy(change.after->values(), row.values().begin());
+  return Edit::write;
+}
+
+void repeat_row_changes(Core& core, std::span<const RowChange> changes,
+                        const WriteOptions& options) {
+  const std::shared_ptr<const Tables> tables = core.catalog.tables();
+  std::vector<Modifier> modifiers;
+  modifiers.reserve(changes.size());
+  std::vector<Write> writes;
+  writes.reserve(changes.size());
+  const TableState* table = nullptr;
+  for (const RowChange& change : changes) {
+    if (table == nullptr || table->name() != change.table) {
+      table = &followed_table(*tables, change.table);
+    }
+    modifiers.emplace_back(
+        [&change](Row& row, bool exists) { return repeat_row_change(change, row, exists); });
+    writes.push_back({.kind = WriteKind::modify,
+                      .table = table->locks.get(),
+                      .key = change.key,
+                      .modifier = &modifiers.back()});
+  }
+  commit(core, writes, options);
+}
+
+std::string shape_of(TableSpec spec) {
+  spec.max_region_bytes = 0;
+  spec.change_feed = false;
+  std::string shape;
+  put_table_spec(shape, spec);
+  return shape;
+}
+
+/// The leader's table is new, or has just been given a feed.
+void start_following(Core& core, const TableChange& change) {
+  TableSpec spec = change.table;
+  spec.change_feed = true;
+  if (change.had_rows) {
+    engine::fail(ErrorCode::precondition_failed,
+                 "table {} had rows before it had a feed, so the feed lacks them; start again from "
+                 "a new backup",
+                 spec.name);
+  }
+  const std::shared_ptr<const Tables> tables = core.catalog.tables();
+  const TableState* const own = tables->find(spec.name);
+  if (own == nullptr) {
+    create_table(core, spec, {});
+    return;
+  }
+  core.define(*own->locks, [&](TableState& table) {
+    if (shape_of(table.layout->spec()) != shape_of(spec) ||
+        engine::Iterator(core.storage, {}, table.all_rows()).valid()) {
+      engine::fail(ErrorCode::already_exists,
+                   "this store has a table {} of its own, with other rows or columns than the "
+                   "leader's; drop it, and apply again",
+                   spec.name);
+    }
+    set_change_feed(table, true);
+  });
+}
+
+const Column& added_column(const TableChange& change) {
+  const std::optional<std::size_t> position = change.table.find_column(change.column);
+  if (position) return change.table.columns[*position];
+  engine::fail(ErrorCode::invalid_argument, "it adds a column {} that its table lacks",
+               change.column);
+}
+
+void repeat_table_change(Core& core, const TableChange& change) {
+  using Kind = TableChange::Kind;
+  if (change.kind == Kind::create_table || change.kind == Kind::start_feed) {
+    return start_following(core, change);
+  }
+  const std::shared_ptr<TableLocks> locks =
+      followed_table(*core.catalog.tables(), change.table.name).locks;
+  if (change.kind == Kind::drop_table) return drop_table(core, locks->name);
+  core.define(*locks, [&](TableState& table) {
+    if (change.kind == Kind::add_column) add_column(table, added_column(change));
+    if (change.kind == Kind::drop_column) drop_column(table, change.column);
+    if (change.kind == Kind::stop_feed) set_change_feed(table, false);
+  });
+}
+
+}  // namespace
+
+bool apply_batch(Core& core, const ChangeBatch& batch, const WriteOptions& options) {
+  return core.feed.follow(batch.position, [&] {
+    if (batch.table && !batch.rows.empty()) {
+      engine::fail(ErrorCode::invalid_argument, "it changes both rows and a table");
+    }
+    if (batch.table) repeat_table_change(core, *batch.table);
+    if (!batch.rows.empty()) repeat_row_changes(core, batch.rows, options);
+  });
+}
+
+}  // namespace regiondb::region
