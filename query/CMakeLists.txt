@@ -1,4 +1,5 @@
-regiondb_layer(query BELOW region)
+# It reaches the region layer only through the public API.
+regiondb_layer(query BELOW index)
 
 find_package(BISON 3.8 REQUIRED)
 find_program(RE2C re2c REQUIRED)

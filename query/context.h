@@ -6,13 +6,14 @@
 
 #include "engine/expression/evaluate.h"
 #include "engine/mutex.h"
+#include "engine/sort/scratch.h"
 #include "regiondb/session.h"
 
 namespace regiondb::query {
 
 struct SessionState {
-  SessionState(Store store, SessionOptions options)
-      : store(std::move(store)), options(std::move(options)) {}
+  SessionState(Store store, engine::Scratch& scratch, SessionOptions options)
+      : store(std::move(store)), scratch(scratch), options(std::move(options)) {}
 
   /// For a statement that starts now.
   std::stop_token stop_token() {
@@ -26,6 +27,7 @@ struct SessionState {
   }
 
   const Store store;
+  engine::Scratch& scratch;
   const SessionOptions options;
 
  private:
@@ -40,6 +42,8 @@ class Context {
       : session_(std::move(session)), stop_(session_->stop_token()) {}
 
   [[nodiscard]] const Store& store() const { return session_->store; }
+  /// Where the statement spills.
+  [[nodiscard]] engine::Scratch& scratch() const { return session_->scratch; }
   [[nodiscard]] const std::optional<std::string>& tenant() const {
     return session_->options.tenant;
   }

@@ -45,8 +45,10 @@ Result<Reply> Statement::execute(const std::vector<Value>& parameters) {
   });
 }
 
-Session::Session(Store store, SessionOptions options)
-    : state_(std::make_shared<query::SessionState>(std::move(store), std::move(options))) {}
+Session::Session(Store store, SessionOptions options) {
+  engine::Scratch& scratch = store.scratch();
+  state_ = std::make_shared<query::SessionState>(std::move(store), scratch, std::move(options));
+}
 
 Result<Statement> Session::prepare(std::string_view sql) {
   return engine::guarded([&] { return Statement(std::make_shared<query::Prepared>(state_, sql)); });

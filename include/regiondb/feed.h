@@ -20,7 +20,6 @@ namespace regiondb {
 
 namespace region {
 struct Handles;
-class FeedReader;
 }  // namespace region
 
 /// The moment just after a batch.
@@ -93,8 +92,9 @@ class FeedCursor {
 
  private:
   friend region::Handles;
-  explicit FeedCursor(std::unique_ptr<region::FeedReader> reader);
-  std::unique_ptr<region::FeedReader> reader_;
+  struct State;
+  explicit FeedCursor(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace regiondb

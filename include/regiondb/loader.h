@@ -12,7 +12,6 @@ namespace regiondb {
 
 namespace region {
 struct Handles;
-class Load;
 }  // namespace region
 
 /// Upserts any number of rows, in any order, within `sort_bytes` of memory. Nothing is stored
@@ -34,8 +33,9 @@ class Loader {
 
  private:
   friend region::Handles;
-  explicit Loader(std::unique_ptr<region::Load> load);
-  std::unique_ptr<region::Load> load_;
+  struct State;
+  explicit Loader(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace regiondb

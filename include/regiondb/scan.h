@@ -18,7 +18,6 @@ namespace regiondb {
 namespace region {
 struct Handles;
 struct View;
-class Reader;
 }  // namespace region
 
 /// The whole store at one moment: rows, entries, schemas and regions. No later write, split, merge
@@ -120,8 +119,9 @@ class Cursor {
 
  private:
   friend region::Handles;
-  explicit Cursor(std::unique_ptr<region::Reader> reader);
-  std::unique_ptr<region::Reader> reader_;
+  struct State;
+  explicit Cursor(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace regiondb

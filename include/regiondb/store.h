@@ -19,6 +19,9 @@
 
 namespace regiondb {
 
+namespace engine {
+class Scratch;
+}
 namespace region {
 class Core;
 }
@@ -95,7 +98,11 @@ class Store {
 
  private:
   friend region::Handles;
+  friend class Session;
   explicit Store(std::shared_ptr<region::Core> core) : core_(std::move(core)) {}
+  /// Where a Session is told to spill.
+  [[nodiscard]] engine::Scratch& scratch() const;
+
   std::shared_ptr<region::Core> core_;
 };
 

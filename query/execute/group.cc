@@ -10,7 +10,6 @@
 #include "engine/codec/bytes.h"
 #include "engine/sort/sorter.h"
 #include "query/execute/accumulator.h"
-#include "region/scratch_of.h"
 
 namespace regiondb::query {
 namespace {
@@ -100,7 +99,7 @@ class GroupedRows : public RowSource {
   }
 
   std::string start_record(std::uint64_t kind) {
-    if (!sorter_) sorter_.emplace(region::scratch_of(context_.store()), budget_bytes_);
+    if (!sorter_) sorter_.emplace(context_.scratch(), budget_bytes_);
     std::string value;
     engine::put_number(value, key_.size());
     engine::put_number(value, kind);

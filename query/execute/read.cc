@@ -4,7 +4,6 @@
 
 #include "engine/codec/key_codec.h"
 #include "engine/sort/sorter.h"
-#include "region/scratch_of.h"
 
 namespace regiondb::query {
 namespace {
@@ -76,7 +75,7 @@ class CombinedRows : public RowSource {
       : access_(access),
         path_(std::move(path)),
         context_(context),
-        keys_(region::scratch_of(context.store()), context.store().options().sort_bytes) {
+        keys_(context.scratch(), context.store().options().sort_bytes) {
     const Relation& relation = access.relation();
     for (std::size_t i = 0; i < relation.key.size(); ++i) {
       parts_.push_back(

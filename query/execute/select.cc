@@ -7,7 +7,6 @@
 #include "engine/sort/sorter.h"
 #include "query/execute/group.h"
 #include "query/execute/read.h"
-#include "region/scratch_of.h"
 
 namespace regiondb::query {
 namespace {
@@ -71,7 +70,7 @@ class SortedRows : public RowSource {
         plan_(plan),
         wanted_(wanted),
         context_(context),
-        sorter_(region::scratch_of(context.store()), context.store().options().sort_bytes),
+        sorter_(context.scratch(), context.store().options().sort_bytes),
         row_(plan.columns) {}
 
   const Row* next() override {

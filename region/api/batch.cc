@@ -1,5 +1,4 @@
 #include "region/api/handles.h"
-#include "region/write/write.h"
 
 namespace regiondb {
 

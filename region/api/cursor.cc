@@ -1,21 +1,45 @@
+#include <utility>
+
 #include "region/api/handles.h"
 #include "region/read/reader.h"
 
 namespace regiondb {
 
-Cursor region::Handles::cursor(std::unique_ptr<Reader> reader) { return Cursor(std::move(reader)); }
+struct Cursor::State {
+  State(const region::TableHandle& table, std::shared_ptr<const region::View> view,
+        const Scan& scan, std::optional<std::size_t> region)
+      : core(*table.core),
+        reader(core.storage, core.options.cache_bytes, std::move(view), *table.locks, scan,
+               region) {}
 
-Cursor::Cursor(std::unique_ptr<region::Reader> reader) : reader_(std::move(reader)) {}
+  /// The reader's view keeps it.
+  region::Core& core;
+  std::optional<region::Clock::time_point> started = region::Clock::now();
+  region::Reader reader;
+};
+
+Cursor region::Handles::cursor(const TableHandle& table, std::shared_ptr<const View> view,
+                               const Scan& scan, std::optional<std::size_t> region) {
+  return Cursor(std::make_unique<Cursor::State>(table, std::move(view), scan, region));
+}
+
+Cursor::Cursor(std::unique_ptr<State> state) : state_(std::move(state)) {}
 Cursor::Cursor(Cursor&& other) noexcept = default;
 Cursor& Cursor::operator=(Cursor&& other) noexcept = default;
 Cursor::~Cursor() = default;
 
-Result<const Row*> Cursor::next() { return reader_->next(); }
-
-Result<std::string> Cursor::position() const {
-  return engine::guarded([&] { return reader_->position(); });
+Result<const Row*> Cursor::next() {
+  Result<const Row*> row = state_->reader.next();
+  if (const auto started = std::exchange(state_->started, std::nullopt)) {
+    state_->core.meters.scans.record_since(*started);
+  }
+  return row;
 }
 
-ScanCounters Cursor::counters() const { return reader_->counters(); }
+Result<std::string> Cursor::position() const {
+  return engine::guarded([&] { return state_->reader.position(); });
+}
+
+ScanCounters Cursor::counters() const { return state_->reader.counters(); }
 
 }  // namespace regiondb

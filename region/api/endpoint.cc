@@ -6,7 +6,6 @@
 #include <thread>
 
 #include "region/api/handles.h"
-#include "region/read/reader.h"
 
 namespace regiondb::region {
 
@@ -20,8 +19,7 @@ void for_each_region(const TableHandle& table,
   const auto take_regions = [&] {
     try {
       for (std::size_t position = next++; position < regions; position = next++) {
-        Cursor rows =
-            Handles::cursor(std::make_unique<Reader>(table, view, Scan{.read = options}, position));
+        Cursor rows = Handles::cursor(table, view, {.read = options}, position);
         call_user("the endpoint", [&] { visit(state.region_info(position), rows); });
       }
     } catch (...) {

@@ -3,7 +3,6 @@
 #include "region/api/handles.h"
 #include "region/feed/feed_reader.h"
 #include "region/jobs/backup.h"
-#include "region/write/apply.h"
 
 namespace regiondb {
 
@@ -19,24 +18,34 @@ Result<FeedPosition> FeedPosition::parse(std::string_view text) {
       fmt::format("'{:.60}' is not a position in a feed, such as 5f0c3a9e1b7d2468-42", text)};
 }
 
-FeedCursor region::Handles::feed_cursor(std::unique_ptr<FeedReader> reader) {
-  return FeedCursor(std::move(reader));
+struct FeedCursor::State {
+  State(std::shared_ptr<region::Core> owner, const std::optional<FeedPosition>& after)
+      : core(std::move(owner)), reader(core->storage, core->feed, after) {}
+
+  std::shared_ptr<region::Core> core;
+  region::FeedReader reader;
+};
+
+FeedCursor region::Handles::feed_cursor(std::shared_ptr<Core> core,
+                                        const std::optional<FeedPosition>& after) {
+  return FeedCursor(std::make_unique<FeedCursor::State>(std::move(core), after));
 }
 
-FeedCursor::FeedCursor(std::unique_ptr<region::FeedReader> reader) : reader_(std::move(reader)) {}
+FeedCursor::FeedCursor(std::unique_ptr<State> state) : state_(std::move(state)) {}
 FeedCursor::FeedCursor(FeedCursor&& other) noexcept = default;
 FeedCursor& FeedCursor::operator=(FeedCursor&& other) noexcept = default;
 FeedCursor::~FeedCursor() = default;
 
 Result<const ChangeBatch*> FeedCursor::next(std::chrono::milliseconds wait,
                                             const std::stop_token& stop) {
-  return engine::guarded([&] { return reader_->next(wait, stop); });
+  return engine::guarded([&] { return state_->reader.next(wait, stop); });
 }
 
-FeedPosition FeedCursor::position() const { return reader_->position(); }
+FeedPosition FeedCursor::position() const { return state_->reader.position(); }
 
 Result<FeedPosition> Store::backup(const std::filesystem::path& destination) const {
-  return engine::guarded([&] { return region::back_up(*core_, destination); });
+  return engine::guarded(
+      [&] { return region::back_up(core_->storage, core_->options, destination); });
 }
 
 Result<FeedPosition> Store::feed_position(const std::optional<Snapshot>& snapshot) const {
@@ -54,9 +63,7 @@ Result<FeedPosition> Store::feed_position(const std::optional<Snapshot>& snapsho
 }
 
 Result<FeedCursor> Store::changes(const std::optional<FeedPosition>& after) const {
-  return engine::guarded([&] {
-    return region::Handles::feed_cursor(std::make_unique<region::FeedReader>(core_, after));
-  });
+  return engine::guarded([&] { return region::Handles::feed_cursor(core_, after); });
 }
 
 Result<void> Store::trim_feed(const FeedPosition& position) const {
@@ -64,7 +71,7 @@ Result<void> Store::trim_feed(const FeedPosition& position) const {
 }
 
 Result<bool> Store::apply(const ChangeBatch& batch, const WriteOptions& options) const {
-  return engine::guarded([&] { return region::apply_batch(*core_, batch, options); });
+  return engine::guarded([&] { return core_->follower.apply(batch, options); });
 }
 
 Result<void> Store::promote() const {

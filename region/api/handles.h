@@ -1,13 +1,25 @@
 #pragma once
 
 #include <memory>
-#include <span>
+#include <optional>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "region/api/core.h"
 #include "regiondb/store.h"
 
 namespace regiondb::region {
+
+/// What a Batch keeps of a step.
+struct BatchStep {
+  WriteKind kind = WriteKind::insert;
+  std::shared_ptr<const TableHandle> table{};
+  Fields fields{};
+  Key key{};
+  Modifier modifier{};
+  std::optional<Expression> condition{};
+};
 
 /// The one friend of the public handles: it makes them, and looks inside.
 struct Handles {
@@ -31,10 +43,17 @@ struct Handles {
     return snapshot.view_;
   }
 
-  static Cursor cursor(std::unique_ptr<Reader> reader);
-  static FeedCursor feed_cursor(std::unique_ptr<FeedReader> reader);
-  static Loader loader(std::unique_ptr<Load> load);
+  /// With `region`, a scan of the rows keeps to the region at that position.
+  static Cursor cursor(const TableHandle& table, std::shared_ptr<const View> view, const Scan& scan,
+                       std::optional<std::size_t> region = {});
+  static FeedCursor feed_cursor(std::shared_ptr<Core> core,
+                                const std::optional<FeedPosition>& after);
+  static Loader loader(const TableHandle& table, const std::vector<std::string>& columns);
   static const std::vector<BatchStep>& steps_of(const Batch& batch) { return batch.steps_; }
 };
+
+/// The view that `snapshot` names, or a new one.
+std::shared_ptr<const View> view_for(const TableHandle& table,
+                                     const std::optional<Snapshot>& snapshot);
 
 }  // namespace regiondb::region

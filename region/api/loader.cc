@@ -3,19 +3,29 @@
 
 namespace regiondb {
 
-Loader region::Handles::loader(std::unique_ptr<Load> load) { return Loader(std::move(load)); }
+struct Loader::State {
+  State(const region::TableHandle& handle, const std::vector<std::string>& columns)
+      : table(handle), load(table.core->workshop, table.core->writer, *table.locks, columns) {}
 
-Loader::Loader(std::unique_ptr<region::Load> load) : load_(std::move(load)) {}
+  region::TableHandle table;
+  region::Load load;
+};
+
+Loader region::Handles::loader(const TableHandle& table, const std::vector<std::string>& columns) {
+  return Loader(std::make_unique<Loader::State>(table, columns));
+}
+
+Loader::Loader(std::unique_ptr<State> state) : state_(std::move(state)) {}
 Loader::Loader(Loader&& other) noexcept = default;
 Loader& Loader::operator=(Loader&& other) noexcept = default;
 Loader::~Loader() = default;
 
 Result<void> Loader::add(std::span<const Value> values) {
-  return engine::guarded([&] { load_->add(values); });
+  return engine::guarded([&] { state_->load.add(values); });
 }
 
 Result<LoadReport> Loader::finish(const JobOptions& options) {
-  return engine::guarded([&] { return load_->finish(region::Job(options)); });
+  return engine::guarded([&] { return state_->load.finish(region::Job(options)); });
 }
 
 }  // namespace regiondb

@@ -1,8 +1,5 @@
 #include "region/api/handles.h"
-#include "region/catalog/definitions.h"
 #include "region/jobs/inspect/verify.h"
-#include "region/scratch_of.h"
-#include "region/write/write.h"
 
 namespace regiondb {
 
@@ -12,7 +9,7 @@ using region::Handles;
 std::string version() { return REGIONDB_VERSION; }
 std::string rocksdb_version() { return engine::Storage::version(); }
 
-engine::Scratch& region::scratch_of(const Store& store) { return Handles::core_of(store)->storage; }
+engine::Scratch& Store::scratch() const { return core_->storage; }
 
 Result<Store> region::open_with_hooks(const std::filesystem::path& directory, StoreOptions options,
                                       Hooks hooks) {
@@ -30,7 +27,7 @@ const StoreOptions& Store::options() const { return core_->options; }
 Result<Table> Store::create_table(const TableSpec& spec,
                                   const std::vector<Key>& split_points) const {
   return guarded(
-      [&] { return Handles::table(core_, region::create_table(*core_, spec, split_points)); });
+      [&] { return Handles::table(core_, core_->alterer.create_table(spec, split_points)); });
 }
 
 Result<Table> Store::table(std::string_view name) const {
@@ -46,7 +43,7 @@ std::vector<Table> Store::tables() const {
 }
 
 Result<void> Store::drop_table(std::string_view name) const {
-  return guarded([&] { region::drop_table(*core_, name); });
+  return guarded([&] { core_->alterer.drop_table(name); });
 }
 
 Result<void> Store::write(const Batch& batch, const WriteOptions& options) const {
@@ -61,14 +58,14 @@ Result<void> Store::write(const Batch& batch, const WriteOptions& options) const
       writes.push_back({step.kind, step.table->locks.get(), step.fields, step.key, &step.modifier,
                         step.condition ? &*step.condition : nullptr});
     }
-    if (!writes.empty()) region::commit(*core_, writes, options);
+    if (!writes.empty()) core_->writer.write(writes, options);
   });
 }
 
 Snapshot Store::snapshot() const { return Handles::snapshot(core_); }
 
 Result<VerifyReport> Store::verify(const VerifyOptions& options) const {
-  return guarded([&] { return region::verify(*core_, options); });
+  return guarded([&] { return region::verify(core_->workshop, options); });
 }
 
 Statistics Store::statistics() const {

@@ -2,12 +2,10 @@
 #include "region/api/handles.h"
 #include "region/catalog/definitions.h"
 #include "region/jobs/inspect/stored_keys.h"
-#include "region/jobs/load/load.h"
 #include "region/jobs/rewrite/build.h"
 #include "region/jobs/rewrite/reshape.h"
+#include "region/read/bound_scan.h"
 #include "region/read/gets.h"
-#include "region/read/reader.h"
-#include "region/write/write.h"
 
 namespace regiondb {
 namespace {
@@ -24,17 +22,18 @@ std::shared_ptr<const TableState> latest_state(const TableHandle& table) {
 
 Result<void> write_one(const TableHandle& table, region::Write write, const WriteOptions& options) {
   write.table = table.locks.get();
-  return guarded([&] { region::commit(*table.core, {&write, 1}, options); });
+  return guarded([&] { table.core->writer.write({&write, 1}, options); });
 }
 
 Result<void> define(const TableHandle& table, const std::function<void(TableState&)>& edit) {
-  return guarded([&] { table.core->define(*table.locks, edit); });
+  return guarded([&] { table.core->alterer.define(*table.locks, edit); });
 }
 
 /// For what is not stored, and so needs no sync.
 Result<void> adjust(const TableHandle& table, const std::function<void(TableState&)>& edit) {
   return guarded([&] {
-    table.core->alter(*table.locks, [&](TableState& state, auto& /*batch*/) { edit(state); });
+    table.core->alterer.alter(*table.locks,
+                              [&](TableState& state, auto& /*batch*/) { edit(state); });
   });
 }
 
@@ -50,18 +49,29 @@ Result<std::shared_ptr<const Schema>> Table::schema(const std::optional<Snapshot
 }
 
 Result<std::optional<Row>> Table::get(const Key& key, const ReadOptions& options) const {
-  return guarded([&] { return get_row(*handle_, key, options); });
+  return guarded([&] {
+    const region::Clock::time_point start = region::Clock::now();
+    std::optional<Row> row;
+    get_rows(handle_->core->storage, *view_for(*handle_, options.snapshot), *handle_->locks,
+             {&key, 1}, options, {&row, 1});
+    handle_->core->meters.gets.record_since(start);
+    return row;
+  });
 }
 
 Result<std::vector<std::optional<Row>>> Table::get_many(std::span<const Key> keys,
                                                         const ReadOptions& options) const {
-  return guarded([&] { return get_rows(*handle_, keys, options); });
+  return guarded([&] {
+    std::vector<std::optional<Row>> rows(keys.size());
+    get_rows(handle_->core->storage, *view_for(*handle_, options.snapshot), *handle_->locks, keys,
+             options, rows);
+    return rows;
+  });
 }
 
 Result<Cursor> Table::scan(const Scan& scan) const {
   return guarded([&] {
-    return region::Handles::cursor(
-        std::make_unique<region::Reader>(*handle_, view_for(*handle_, scan.read.snapshot), scan));
+    return region::Handles::cursor(*handle_, view_for(*handle_, scan.read.snapshot), scan);
   });
 }
 
@@ -101,8 +111,7 @@ Result<void> Table::modify(const Key& key, const Modifier& modifier,
 }
 
 Result<Loader> Table::loader(const std::vector<std::string>& columns) const {
-  return guarded(
-      [&] { return region::Handles::loader(std::make_unique<region::Load>(handle_, columns)); });
+  return guarded([&] { return region::Handles::loader(*handle_, columns); });
 }
 
 Result<void> Table::add_observer(std::string name, Observer observer) const {
@@ -122,11 +131,13 @@ Result<void> Table::remove_observer(std::string_view name) const {
 }
 
 Result<void> Table::create_index(const IndexSpec& spec, const BuildOptions& options) const {
-  return guarded([&] { region::create_index(*handle_->core, *handle_->locks, spec, options); });
+  return guarded(
+      [&] { region::create_index(handle_->core->workshop, *handle_->locks, spec, options); });
 }
 
 Result<void> Table::rebuild_index(std::string_view index, const BuildOptions& options) const {
-  return guarded([&] { region::rebuild_index(*handle_->core, *handle_->locks, index, options); });
+  return guarded(
+      [&] { region::rebuild_index(handle_->core->workshop, *handle_->locks, index, options); });
 }
 
 Result<void> Table::set_index_state(std::string_view index, IndexState state) const {
@@ -177,15 +188,18 @@ Result<std::vector<RegionInfo>> Table::regions() const {
 }
 
 Result<void> Table::split_at(const Key& point, const JobOptions& options) const {
-  return guarded([&] { region::split_at(*handle_->core, *handle_->locks, point, Job(options)); });
+  return guarded(
+      [&] { region::split_at(handle_->core->workshop, *handle_->locks, point, Job(options)); });
 }
 
 Result<void> Table::split_into(std::size_t count, const JobOptions& options) const {
-  return guarded([&] { region::split_into(*handle_->core, *handle_->locks, count, Job(options)); });
+  return guarded(
+      [&] { region::split_into(handle_->core->workshop, *handle_->locks, count, Job(options)); });
 }
 
 Result<void> Table::merge_at(const Key& point, const JobOptions& options) const {
-  return guarded([&] { region::merge_at(*handle_->core, *handle_->locks, point, Job(options)); });
+  return guarded(
+      [&] { region::merge_at(handle_->core->workshop, *handle_->locks, point, Job(options)); });
 }
 
 Result<std::vector<IndexStatistics>> Table::index_statistics() const {
@@ -211,7 +225,10 @@ Result<std::vector<IndexStatistics>> Table::index_statistics() const {
 
 Result<void> Table::stored_keys(const std::function<bool(const StoredKey&)>& visit,
                                 std::string_view family) const {
-  return guarded([&] { visit_stored_keys(*handle_, visit, family); });
+  return guarded([&] {
+    visit_stored_keys(handle_->core->storage, handle_->core->catalog.view(), *handle_->locks, visit,
+                      family);
+  });
 }
 
 }  // namespace regiondb

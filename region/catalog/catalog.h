@@ -11,13 +11,11 @@
 
 namespace regiondb::region {
 
-class Core;
-
 /// A storage snapshot and the catalog that goes with it. A reader keeps both to the end, so that no
 /// later split, merge or drop can make it skip or repeat a row.
 struct View {
   /// Set where a user holds the view, to keep the store open.
-  std::shared_ptr<Core> owner{};
+  std::shared_ptr<const void> owner{};
   std::shared_ptr<const Tables> tables{};
   Storage::Snapshot snapshot{};
 

@@ -45,33 +45,19 @@ void lay_out(TableState& table, TableSpec spec, std::vector<std::uint64_t> colum
 
 }  // namespace
 
-std::shared_ptr<TableLocks> create_table(Core& core, const TableSpec& spec,
-                                         const std::vector<Key>& split_points) {
-  const auto table = std::make_shared<TableState>();
-  table->locks = std::make_shared<TableLocks>(core.catalog.new_id(), spec.name);
+std::shared_ptr<TableState> new_table(Catalog& catalog, const TableSpec& spec,
+                                      const std::vector<Key>& split_points) {
+  auto table = std::make_shared<TableState>();
+  table->locks = std::make_shared<TableLocks>(catalog.new_id(), spec.name);
   std::vector<std::uint64_t> column_ids(spec.columns.size());
   std::iota(column_ids.begin(), column_ids.end(), 0);
   table->next_column_id = column_ids.size();
   lay_out(*table, spec, std::move(column_ids));
   for (const std::string& start : first_starts(*table->layout, split_points)) {
     table->regions.push_back(
-        std::make_shared<Region>(table->locks->id, core.catalog.new_id(), start, false));
+        std::make_shared<Region>(table->locks->id, catalog.new_id(), start, false));
   }
-
-  Storage::Batch batch(core.storage);
-  core.publish(nullptr, table, batch);
-  core.make_durable();
-  return table->locks;
-}
-
-void drop_table(Core& core, std::string_view name) {
-  const std::shared_ptr<TableLocks> table = core.catalog.tables()->at(name).locks;
-  {
-    const std::scoped_lock closed(table->gate);
-    Storage::Batch batch(core.storage);
-    core.publish(core.catalog.state_of(*table).get(), nullptr, batch);
-  }
-  core.make_durable();
+  return table;
 }
 
 void add_column(TableState& table, const Column& column) {
@@ -128,7 +114,7 @@ Index& add_index(TableState& table, std::uint64_t id, const IndexSpec& spec) {
     fail(ErrorCode::limit_exceeded, "table {} already has {} indexes, which is the limit",
          table.name(), limits::indexes);
   }
-  Index index{std::make_shared<index::IndexLayout>(id, spec, table.layout)};
+  Index index{{std::make_shared<index::IndexLayout>(id, spec, table.layout)}};
   index.rules = index.layout->rules();
   return table.indexes.emplace_back(std::move(index));
 }

@@ -7,15 +7,15 @@
 #include <string_view>
 #include <vector>
 
-#include "region/api/core.h"
+#include "region/catalog/catalog.h"
 
 namespace regiondb::region {
 
-std::shared_ptr<TableLocks> create_table(Core& core, const TableSpec& spec,
-                                         const std::vector<Key>& split_points);
-void drop_table(Core& core, std::string_view name);
+/// Yet to be published. The catalog only gives it its ids.
+std::shared_ptr<TableState> new_table(Catalog& catalog, const TableSpec& spec,
+                                      const std::vector<Key>& split_points);
 
-// The rest are edits for `Core::define`.
+// The rest edit a copy of a table's state.
 
 void add_column(TableState& table, const Column& column);
 /// Returns the names of the indexes that went with it.

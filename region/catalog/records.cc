@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "engine/codec/bytes.h"
+#include "engine/failure.h"
 
 namespace regiondb::region {
 namespace {
@@ -135,7 +136,7 @@ TableSpec take_table_spec(std::string_view& in) {
           .change_feed = take_flag(in)};
 }
 
-std::string encode_table(const TableState& table) {
+std::string encode_table(const TableRecord& table) {
   std::string out = start_record();
   put_table_spec(out, table.layout->spec());
   put_list(out, table.layout->column_ids(), put_number);
@@ -143,20 +144,19 @@ std::string encode_table(const TableState& table) {
   return out;
 }
 
-TableState decode_table(std::uint64_t id, std::string_view record) {
+TableRecord decode_table(std::uint64_t id, std::string_view record) {
   take_version(record);
   TableSpec spec = take_table_spec(record);
   std::vector<std::uint64_t> column_ids = take_ascending_ids(record);
   expect(column_ids.size() == spec.columns.size(), "a table has columns without ids");
-  TableState table;
+  TableRecord table;
   table.next_column_id = take_number(record);
   expect_end(record);
-  table.locks = std::make_shared<TableLocks>(id, spec.name);
   table.layout = std::make_shared<engine::TableLayout>(id, std::move(spec), std::move(column_ids));
   return table;
 }
 
-std::string encode_index(const Index& index) {
+std::string encode_index(const IndexRecord& index) {
   std::string out = start_record();
   put_index_spec(out, index.layout->spec());
   put_small(out, index.state);
@@ -166,10 +166,10 @@ std::string encode_index(const Index& index) {
   return out;
 }
 
-Index decode_index(std::uint64_t id, std::shared_ptr<const engine::TableLayout> table,
-                   std::string_view record) {
+IndexRecord decode_index(std::uint64_t id, std::shared_ptr<const engine::TableLayout> table,
+                         std::string_view record) {
   take_version(record);
-  Index index;
+  IndexRecord index;
   index.layout =
       std::make_shared<index::IndexLayout>(id, take_index_spec(record), std::move(table));
   index.state = take_small(record, IndexState::disabled);
@@ -180,22 +180,19 @@ Index decode_index(std::uint64_t id, std::shared_ptr<const engine::TableLayout> 
   return index;
 }
 
-std::string encode_region(const Region& region) {
+std::string encode_region(const RegionRecord& region) {
   std::string out = start_record();
   put_string(out, region.start);
   put_small(out, region.automatic);
-  put_list(out, region.indexes,
-           [](std::string& to, const Region::LocalIndex& held) { put_number(to, held.id); });
-  put_number(out, region.bytes());
+  put_list(out, region.index_ids, put_number);
+  put_number(out, region.bytes);
   return out;
 }
 
-Region decode_region(std::uint64_t table_id, std::uint64_t id, std::string_view record) {
+RegionRecord decode_region(std::string_view record) {
   take_version(record);
-  Region region{table_id, id, take_text(record), take_flag(record)};
-  for (const std::uint64_t index_id : take_ascending_ids(record))
-    region.indexes.push_back({index_id});
-  region.load->bytes = region.load->saved_bytes = take_small(record, INT64_MAX);
+  RegionRecord region{take_text(record), take_flag(record), take_ascending_ids(record),
+                      take_small<std::uint64_t>(record, INT64_MAX)};
   expect_end(record);
   return region;
 }

@@ -25,6 +25,18 @@ Region::Region(std::uint64_t table_id, std::uint64_t id, std::string start, bool
       automatic(automatic),
       prefix(index::region_prefix(table_id, this->start, id)) {}
 
+Region::Region(std::uint64_t table_id, std::uint64_t id, const RegionRecord& record)
+    : Region(table_id, id, record.start, record.automatic) {
+  for (const std::uint64_t index_id : record.index_ids) indexes.push_back({index_id});
+  load->bytes = load->saved_bytes = static_cast<std::int64_t>(record.bytes);
+}
+
+RegionRecord Region::record() const {
+  RegionRecord record{.start = start, .automatic = automatic, .bytes = bytes()};
+  for (const LocalIndex& held : indexes) record.index_ids.push_back(held.id);
+  return record;
+}
+
 const Region::LocalIndex* Region::find(std::uint64_t index_id) const {
   const auto found = std::ranges::lower_bound(indexes, index_id, {}, &LocalIndex::id);
   return found != indexes.end() && found->id == index_id ? &*found : nullptr;

@@ -1,6 +1,7 @@
 #pragma once
 
-// The catalog in memory. A published state never changes: a change copies it, with the table's gate
+// The catalog in memory: the records, and what goes with each while the store is open.
+// A published state never changes: a change copies it, with the table's gate
 // closed. So a reader keeps one to the end, and a writer inside the gate has the latest.
 //
 // Invariants:
@@ -17,8 +18,7 @@
 //       rebuild,   |  v fail     v           v
 //       from any   DISABLED <-----------------
 
-#include <atomic>
-#include <chrono>
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -27,28 +27,14 @@
 #include <vector>
 
 #include "engine/storage/storage.h"
-#include "engine/table_layout.h"
-#include "index/index_layout.h"
 #include "index/region_filter.h"
-#include "region/base/locks.h"
+#include "region/catalog/live.h"
+#include "region/catalog/records.h"
 #include "regiondb/table.h"
 
 namespace regiondb::region {
 
-class Capture;
-using engine::Family;
-using engine::KeyRange;
 using engine::Storage;
-
-/// Writers keep `bytes` up to date. A blind write or a crash can put it off, so the size policy
-/// measures before it acts.
-struct RegionLoad {
-  std::atomic<std::int64_t> bytes;
-  std::atomic<std::int64_t> saved_bytes;
-  /// When the policy last measured it and left it whole.
-  std::atomic<std::uint64_t> measured_bytes;
-  std::atomic<std::uint64_t> writes;
-};
 
 struct Region {
   struct LocalIndex {
@@ -58,6 +44,9 @@ struct Region {
   };
 
   Region(std::uint64_t table_id, std::uint64_t id, std::string start, bool automatic);
+  Region(std::uint64_t table_id, std::uint64_t id, const RegionRecord& record);
+  [[nodiscard]] RegionRecord record() const;
+
   /// Null unless the region has been filled with that index's entries.
   [[nodiscard]] const LocalIndex* find(std::uint64_t index_id) const;
   [[nodiscard]] std::uint64_t bytes() const { return std::max<std::int64_t>(0, load->bytes); }
@@ -76,23 +65,7 @@ using Regions = std::vector<std::shared_ptr<const Region>>;
 /// The position of the last region that starts at or before `place`.
 std::size_t region_of(const Regions& regions, std::string_view place);
 
-struct IndexActivity {
-  std::atomic<std::uint64_t> scans;
-  std::atomic<std::uint64_t> entries_written;
-  std::atomic<std::uint64_t> bytes_written;
-  std::atomic<double> build_progress;
-  /// Some thread has taken on its build.
-  std::atomic<bool> claimed;
-};
-
-struct Index {
-  std::shared_ptr<const index::IndexLayout> layout{};
-  IndexState state = IndexState::building;
-  /// Every row has its entries, and writers check uniqueness. Derived, for a local index.
-  bool complete = false;
-  std::string failure{};
-  /// What `layout->rules()` was when its entries were computed.
-  std::string rules{};
+struct Index : IndexRecord {
   std::shared_ptr<IndexActivity> activity = std::make_shared<IndexActivity>();
   /// Derived: a local index's filters, by region position.
   std::vector<index::FilterBlocks> filters{};
@@ -104,26 +77,10 @@ struct Index {
   }
 };
 
-/// What stays the same object through all of a table's states.
-struct TableLocks {
-  TableLocks(std::uint64_t id, std::string name) : id(id), name(std::move(name)) {}
-
-  const std::uint64_t id;
-  const std::string name;
-  Gate gate;
-  Turns turns;
-  /// How long each writer waits at the gate, so that a rewrite can catch up.
-  std::atomic<std::chrono::microseconds> throttle;
-};
-
-struct TableState {
+struct TableState : TableRecord {
   std::shared_ptr<TableLocks> locks{};
-  std::shared_ptr<const engine::TableLayout> layout{};
-  std::uint64_t next_column_id = 0;
   std::vector<Index> indexes{};
   Regions regions{};
-  /// Of the rewrite under way.
-  std::shared_ptr<Capture> capture{};
   std::map<std::string, std::shared_ptr<const Observer>, std::less<>> observers{};
   /// Derived.
   std::shared_ptr<const Schema> schema{};

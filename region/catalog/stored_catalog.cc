@@ -106,7 +106,7 @@ void store_regions(const TableState& before, const TableState& after, Storage::B
     const auto id = &Region::LocalIndex::id;
     if (old != &region &&
         (old == nullptr || !std::ranges::equal(old->indexes, region.indexes, {}, id, id))) {
-      batch.put(Family::catalog, region_key(table_id, region.id), encode_region(region));
+      batch.put(Family::catalog, region_key(table_id, region.id), encode_region(region.record()));
     }
   }
 }
@@ -150,12 +150,13 @@ Tables load_tables(const Storage& storage) {
     const std::uint64_t id = engine::take_number(key);
     TableState& table = loaded[id];
     if (key.empty()) {
-      table = decode_table(id, value);
+      table = {decode_table(id, value)};
+      table.locks = std::make_shared<TableLocks>(id, table.name());
     } else if (table.layout && take_word(key, "index/")) {
-      table.indexes.push_back(decode_index(engine::take_number(key), table.layout, value));
+      table.indexes.push_back({decode_index(engine::take_number(key), table.layout, value)});
     } else if (table.layout && take_word(key, "region/")) {
       table.regions.push_back(
-          std::make_shared<Region>(decode_region(id, engine::take_number(key), value)));
+          std::make_shared<Region>(id, engine::take_number(key), decode_region(value)));
     } else {
       engine::fail(ErrorCode::corruption, "it belongs to no table");
     }

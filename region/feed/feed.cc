@@ -5,7 +5,6 @@
 
 #include "engine/codec/bytes.h"
 #include "engine/storage/iterator.h"
-#include "region/api/core.h"
 
 namespace regiondb::region {
 namespace {
@@ -25,23 +24,24 @@ FeedMark mark_of_batch(const Storage& storage, std::uint64_t sequence) {
 
 }  // namespace
 
-Feed::Feed(Core& core) : core_(core), state_(load_feed_state(core.storage)) {
+Feed::Feed(const StoreOptions& options, Storage& storage, const Upkeep& upkeep)
+    : options_(options), storage_(storage), upkeep_(upkeep), state_(load_feed_state(storage)) {
   // Recovery has written what the log held to files.
   durable_ = state_.last.sequence;
   if (state_.history != 0) return;
   start_history(state_);
-  Storage::Batch batch(core.storage);
+  Storage::Batch batch(storage);
   store_feed_state(state_, batch);
-  core.storage.write(batch, /*sync=*/true);
+  storage.write(batch, /*sync=*/true);
 }
 
-std::uint64_t Feed::append(const FeedRecord& record, Storage::Batch& batch,
+std::uint64_t Feed::append(const FeedRecord& record, const Mandate& mandate, Storage::Batch& batch,
                            const std::function<void()>& write) {
   const engine::Lock lock(mutex_);
   FeedState next = state_;
-  if (follower_ == std::this_thread::get_id()) {
+  if (mandate) {
     // The store may have been written to or promoted since `follow` looked.
-    state_.check_history(followed_);
+    state_.check_history(*mandate);
     next.role = Role::follower;
   } else if (state_.role == Role::follower) {
     engine::fail(ErrorCode::refused,
@@ -54,7 +54,7 @@ std::uint64_t Feed::append(const FeedRecord& record, Storage::Batch& batch,
 
   next.last = {state_.last.sequence + 1, state_.last.total_bytes + record.bytes().size()};
   batch.put(Family::changes, next.last.key(), record.bytes());
-  const std::uint64_t most_bytes = core_.options.max_feed_bytes;
+  const std::uint64_t most_bytes = options_.max_feed_bytes;
   const auto bytes_after = [&](const FeedMark& mark) {
     return next.last.total_bytes - mark.total_bytes;
   };
@@ -73,8 +73,7 @@ void Feed::erase_oldest(FeedState& next, Storage::Batch& batch,
   FeedMark too_few = state_.trimmed;
   next.trimmed = state_.last;
   while (too_few.sequence + 1 < next.trimmed.sequence) {
-    const FeedMark middle =
-        mark_of_batch(core_.storage, (too_few.sequence + next.trimmed.sequence) / 2);
+    const FeedMark middle = mark_of_batch(storage_, (too_few.sequence + next.trimmed.sequence) / 2);
     (enough(middle) ? next.trimmed : too_few) = middle;
   }
   if (next.trimmed.sequence == state_.trimmed.sequence) return;
@@ -88,16 +87,16 @@ void Feed::commit(const FeedState& next, Storage::Batch& batch,
   if (new_role || trims) store_feed_state(next, batch);
   write();
   // A new history renames positions that are durable already.
-  if (new_role) core_.storage.sync();
+  if (new_role) storage_.sync();
   const FeedState old = std::exchange(state_, next);
   moved_.notify_all();
   if (!trims) return;
   const KeyRange erased = batches_between(old.trimmed.sequence, next.trimmed.sequence);
-  core_.background.reclaim({&erased, 1});
+  upkeep_.after_erasure({&erased, 1});
 }
 
 void Feed::commit(const FeedState& next, Storage::Batch& batch) {
-  commit(next, batch, [&] { core_.storage.write(batch, /*sync=*/false); });
+  commit(next, batch, [&] { storage_.write(batch, /*sync=*/false); });
 }
 
 void Feed::make_durable(std::uint64_t sequence) {
@@ -105,7 +104,7 @@ void Feed::make_durable(std::uint64_t sequence) {
   const std::scoped_lock syncing(sync_mutex_);
   if (durable_ >= sequence) return;
   const std::uint64_t written = state().last.sequence;
-  core_.storage.sync();
+  storage_.sync();
   durable_ = written;
 }
 
@@ -129,12 +128,12 @@ void Feed::trim(const FeedPosition& position) {
     state_.check_reached(position);
     if (position.sequence <= state_.trimmed.sequence) return;
     FeedState next = state_;
-    Storage::Batch batch(core_.storage);
+    Storage::Batch batch(storage_);
     erase_oldest(next, batch,
                  [&](const FeedMark& mark) { return mark.sequence >= position.sequence; });
     commit(next, batch);
   }
-  core_.make_durable();
+  if (options_.sync) storage_.sync();
 }
 
 void Feed::promote() {
@@ -142,7 +141,7 @@ void Feed::promote() {
   if (state_.role == Role::leader) return;
   FeedState next = state_;
   start_history(next);
-  Storage::Batch batch(core_.storage);
+  Storage::Batch batch(storage_);
   commit(next, batch);
 }
 
@@ -168,17 +167,14 @@ bool Feed::follow(const FeedPosition& position, const std::function<void()>& rep
       if (state_.role == Role::follower) return false;
       FeedState next = state_;
       next.role = Role::follower;
-      Storage::Batch batch(core_.storage);
+      Storage::Batch batch(storage_);
       commit(next, batch);
       return false;
     }
-    follower_ = std::this_thread::get_id();
-    followed_ = position;
   }
   const Result<void> outcome = engine::guarded(repeat_change);
 
   const engine::Lock lock(mutex_);
-  follower_ = {};
   if (!outcome.ok()) {
     engine::fail(outcome.error().code, "cannot apply {}: {}", position.to_string(),
                  outcome.error().message);

@@ -17,25 +17,29 @@
 #include <condition_variable>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <stop_token>
-#include <thread>
 
 #include "engine/mutex.h"
+#include "region/base/upkeep.h"
 #include "region/feed/record.h"
 #include "region/feed/stored_feed.h"
 
 namespace regiondb::region {
 
-class Core;
+/// A follower's right to change a table that has a feed: the position of the leader's batch that
+/// the change repeats. Empty for a change of the store's own.
+using Mandate = std::optional<FeedPosition>;
 
 /// Any thread may use it.
 class Feed {
  public:
-  explicit Feed(Core& core);
+  /// All three must outlive it.
+  Feed(const StoreOptions& options, Storage& storage, const Upkeep& upkeep);
 
   /// Adds the record to `batch`, and calls `write`, which must write that. Call it inside the
   /// tables' gates. Returns the batch's sequence number.
-  std::uint64_t append(const FeedRecord& record, Storage::Batch& batch,
+  std::uint64_t append(const FeedRecord& record, const Mandate& mandate, Storage::Batch& batch,
                        const std::function<void()>& write);
   void make_durable(std::uint64_t sequence);
   /// The last batch that is known to be durable.
@@ -49,7 +53,7 @@ class Feed {
   void trim(const FeedPosition& position);
   void promote();
   /// Unless the store already has the leader's batch at `position`, calls `repeat_change`. That
-  /// must make the same change, on this thread, by the ordinary ways.
+  /// must make the same change, by the ordinary ways, with that position for its mandate.
   bool follow(const FeedPosition& position, const std::function<void()>& repeat_change);
 
  private:
@@ -63,7 +67,9 @@ class Feed {
       REQUIRES(mutex_);
   void commit(const FeedState& next, Storage::Batch& batch) REQUIRES(mutex_);
 
-  Core& core_;
+  const StoreOptions& options_;
+  Storage& storage_;
+  const Upkeep& upkeep_;
   /// Held throughout `follow`, and so taken before any gate.
   std::mutex follow_mutex_;
   std::mutex sync_mutex_;
@@ -72,9 +78,6 @@ class Feed {
   mutable engine::Mutex mutex_;
   mutable std::condition_variable_any moved_;
   FeedState state_ GUARDED_BY(mutex_);
-  /// The thread that is repeating a leader's change, if any, and that change's position.
-  std::thread::id follower_ GUARDED_BY(mutex_);
-  FeedPosition followed_ GUARDED_BY(mutex_);
 };
 
 }  // namespace regiondb::region

@@ -1,19 +1,18 @@
 #pragma once
 
 #include <chrono>
-#include <memory>
 #include <optional>
 #include <stop_token>
 
 #include "engine/storage/iterator.h"
-#include "region/api/core.h"
+#include "region/feed/feed.h"
 
 namespace regiondb::region {
 
-/// What a FeedCursor points to. Once it has caught up, it holds no old data on disk.
+/// Reads the feed in order. Once it has caught up, it holds no old data on disk.
 class FeedReader {
  public:
-  FeedReader(std::shared_ptr<Core> core, const std::optional<FeedPosition>& after);
+  FeedReader(const Storage& storage, Feed& feed, const std::optional<FeedPosition>& after);
 
   const ChangeBatch* next(std::chrono::milliseconds wait, const std::stop_token& stop);
   [[nodiscard]] const FeedPosition& position() const { return batch_.position; }
@@ -22,7 +21,8 @@ class FeedReader {
   /// Opens `ahead_` on the durable batches that are yet to be read. False if there are none.
   bool look_ahead();
 
-  std::shared_ptr<Core> core_;
+  const Storage& storage_;
+  Feed& feed_;
   FeedDecoder decoder_;
   ChangeBatch batch_;
   /// Stands on the batch last returned, or while a call is under way on the next.

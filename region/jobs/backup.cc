@@ -5,6 +5,7 @@
 
 #include "engine/storage/checkpoint.h"
 #include "region/catalog/stored_catalog.h"
+#include "region/feed/stored_feed.h"
 
 namespace regiondb::region {
 namespace {
@@ -24,9 +25,10 @@ FeedPosition mark_as_copy(const std::filesystem::path& directory, StoreOptions o
 
 }  // namespace
 
-FeedPosition back_up(Core& core, const std::filesystem::path& destination) {
-  engine::Checkpoint checkpoint(core.storage, destination);
-  const FeedPosition position = mark_as_copy(checkpoint.path(), core.options);
+FeedPosition back_up(Storage& storage, const StoreOptions& options,
+                     const std::filesystem::path& destination) {
+  engine::Checkpoint checkpoint(storage, destination);
+  const FeedPosition position = mark_as_copy(checkpoint.path(), options);
   checkpoint.finish();
   return position;
 }

@@ -2,11 +2,13 @@
 
 #include <filesystem>
 
-#include "region/api/core.h"
+#include "engine/storage/storage.h"
+#include "regiondb/feed.h"
 
 namespace regiondb::region {
 
 /// As `Store::backup`.
-FeedPosition back_up(Core& core, const std::filesystem::path& destination);
+FeedPosition back_up(engine::Storage& storage, const StoreOptions& options,
+                     const std::filesystem::path& destination);
 
 }  // namespace regiondb::region

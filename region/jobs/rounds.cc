@@ -4,12 +4,13 @@
 
 namespace regiondb::region {
 
-void tend_tables(Core& core, const Job& job, const std::function<bool(const TableState&)>& tend) {
+void tend_tables(const Catalog& catalog, const Job& job,
+                 const std::function<bool(const TableState&)>& tend) {
   std::set<std::uint64_t> failed;
   std::optional<Error> first_failure;
   for (bool acted = true; acted;) {
     acted = false;
-    const std::shared_ptr<const Tables> tables = core.catalog.tables();
+    const std::shared_ptr<const Tables> tables = catalog.tables();
     for (const auto& [id, table] : tables->by_id) {
       job.check();
       if (failed.contains(id)) continue;

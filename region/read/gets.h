@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "region/api/core.h"
+#include "region/catalog/catalog.h"
 
 namespace regiondb::region {
 
@@ -14,9 +14,9 @@ void check_key_size(const engine::TableLayout& table, std::span<const Value> key
 /// Empty if no row can have this primary key.
 std::optional<std::string> row_key_of(const engine::TableLayout& table, std::span<const Value> key);
 
-// As Table's functions.
-std::optional<Row> get_row(const TableHandle& table, const Key& key, const ReadOptions& options);
-std::vector<std::optional<Row>> get_rows(const TableHandle& table, std::span<const Key> keys,
-                                         const ReadOptions& options);
+/// Sets those of `rows` whose keys exist.
+void get_rows(const Storage& storage, const View& view, const TableLocks& table,
+              std::span<const Key> keys, const ReadOptions& options,
+              std::span<std::optional<Row>> rows);
 
 }  // namespace regiondb::region

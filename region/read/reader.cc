@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/value/text.h"
-#include "region/api/handles.h"
 
 namespace regiondb::region {
 namespace {
@@ -37,27 +36,17 @@ Lanes take_lanes(BoundScan& bound, std::optional<std::size_t> region) {
 
 }  // namespace
 
-std::shared_ptr<const View> view_for(const TableHandle& table,
-                                     const std::optional<Snapshot>& snapshot) {
-  if (!snapshot) return Handles::new_view(table.core);
-  const std::shared_ptr<const View>& view = Handles::view_of(*snapshot);
-  if (view->owner != table.core) {
-    engine::fail(ErrorCode::invalid_argument, "the snapshot is not of the store that has table {}",
-                 table.locks->name);
-  }
-  return view;
-}
-
-Reader::Reader(const TableHandle& table, std::shared_ptr<const View> view, const Scan& scan,
-               std::optional<std::size_t> region)
+Reader::Reader(const Storage& storage, std::uint64_t cache_bytes, std::shared_ptr<const View> view,
+               const TableLocks& table, const Scan& scan, std::optional<std::size_t> region)
     : view_(std::move(view)),
-      core_(*table.core),
-      layout_(*view_->tables->at(*table.locks).layout),
-      scan_(core_.storage, view_->read(), view_->tables->at(*table.locks), scan),
+      storage_(storage),
+      most_cached_bytes_(cache_bytes / cache_parts),
+      layout_(*view_->tables->at(table).layout),
+      scan_(storage_, view_->read(), view_->tables->at(table), scan),
       wanted_(wanted_columns(layout_, scan.read)),
       has_position_(scan.order != Order::any && !scan_.search),
       position_(start_of(scan, has_position_)),
-      keys_(core_.storage, view_->read(scan.read.fill_cache), take_lanes(scan_, region),
+      keys_(storage_, view_->read(scan.read.fill_cache), take_lanes(scan_, region),
             scan_.search ? Order::any : scan.order, position_),
       row_(layout_.columns()) {
   const Index* const index = scan_.index;
@@ -74,12 +63,11 @@ Result<const Row*> Reader::next() {
     return (fetches_rows_ ? next_from_fetched() : next_from_keys()) ? &row_ : nullptr;
   });
   if (!row.ok()) failure_ = row.error();
-  if (started_) core_.meters.scans.record_since(*std::exchange(started_, std::nullopt));
   return row;
 }
 
 bool Reader::next_key() {
-  if (keys_.read().fill_cache && cached_bytes_ > core_.options.cache_bytes / cache_parts) {
+  if (keys_.read().fill_cache && cached_bytes_ > most_cached_bytes_) {
     keys_.stop_filling_cache();
   }
   const Index* const index = scan_.index;
@@ -145,12 +133,12 @@ bool Reader::fetch() {
   std::array<std::string_view, most_fetched_rows> row_keys;
   for (std::size_t i = 0; i < fetched_count_; ++i) row_keys[i] = fetched_[i].row_key;
   std::size_t bytes = 0;
-  core_.storage.get_many(Family::rows, {row_keys.data(), fetched_count_}, keys_.read(),
-                         [&](std::size_t i, std::string_view packed) {
-                           fetched_[i].packed = packed;
-                           fetched_[i].found = true;
-                           bytes += packed.size();
-                         });
+  storage_.get_many(Family::rows, {row_keys.data(), fetched_count_}, keys_.read(),
+                    [&](std::size_t i, std::string_view packed) {
+                      fetched_[i].packed = packed;
+                      fetched_[i].found = true;
+                      bytes += packed.size();
+                    });
   counters_.rows_read += fetched_count_;
   cached_bytes_ += bytes + fetched_count_ * engine::row_block_bytes;
   fetch_size_ = std::clamp<std::size_t>(fetched_count_ * most_fetched_bytes / (bytes + 1), 1,

@@ -5,22 +5,18 @@
 #include <string>
 #include <vector>
 
-#include "region/api/core.h"
+#include "region/catalog/catalog.h"
 #include "region/read/bound_scan.h"
 #include "region/read/key_scan.h"
 
 namespace regiondb::region {
 
-/// The view that `options` names, or a new one.
-std::shared_ptr<const View> view_for(const TableHandle& table,
-                                     const std::optional<Snapshot>& snapshot);
-
-/// What a Cursor points to: it turns a scan's keys into rows.
+/// Turns a scan's keys into rows.
 class Reader {
  public:
   /// With `region`, a scan of the rows keeps to the region at that position.
-  Reader(const TableHandle& table, std::shared_ptr<const View> view, const Scan& scan,
-         std::optional<std::size_t> region = {});
+  Reader(const Storage& storage, std::uint64_t cache_bytes, std::shared_ptr<const View> view,
+         const TableLocks& table, const Scan& scan, std::optional<std::size_t> region = {});
 
   Result<const Row*> next();
   [[nodiscard]] std::string position() const;
@@ -41,8 +37,8 @@ class Reader {
   bool fetch();
 
   std::shared_ptr<const View> view_;
-  Core& core_;
-  std::optional<Clock::time_point> started_ = Clock::now();
+  const Storage& storage_;
+  std::uint64_t most_cached_bytes_;
   const engine::TableLayout& layout_;
   BoundScan scan_;
   std::vector<std::uint8_t> wanted_;

@@ -1,11 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
-#include <optional>
 #include <span>
 
-#include "region/api/core.h"
+#include "region/catalog/state.h"
 
 namespace regiondb::region {
 
@@ -31,18 +29,5 @@ struct Write {
 
   [[nodiscard]] bool has_fields() const { return kind <= WriteKind::replace; }
 };
-
-/// What a Batch keeps of a step.
-struct BatchStep {
-  WriteKind kind = WriteKind::insert;
-  std::shared_ptr<const TableHandle> table{};
-  Fields fields{};
-  Key key{};
-  Modifier modifier{};
-  std::optional<Expression> condition{};
-};
-
-/// Applies the steps, all or none.
-void commit(Core& core, std::span<const Write> writes, const WriteOptions& options);
 
 }  // namespace regiondb::region

@@ -8,10 +8,10 @@ namespace regiondb::region {
 
 void WriteSet::add(const RowEdit& row) {
   const TableState& table = *row.table;
-  Capture* const capture = table.capture.get();
+  CommitListener* const listener = table.locks->listener;
   const Placed placed{
       &row, table.regions[region_of(table.regions, table.layout->place_of(row.row_key))].get(),
-      capture != nullptr && capture->covers(row.row_key) ? capture : nullptr};
+      listener != nullptr && listener->covers(row.row_key) ? listener : nullptr};
   rows_.push_back(placed);
   if (row.after) {
     batch_.put(Family::rows, row.row_key, *row.after);
@@ -25,7 +25,7 @@ void WriteSet::add(const RowEdit& row) {
   if (table.layout->spec().change_feed) {
     feed_record_.add_row(table, row.primary_key(), row.before, row.after);
   }
-  check_batch_bytes(batch_.bytes() + feed_record_.bytes().size(), core_.options.max_batch_bytes);
+  check_batch_bytes(batch_.bytes() + feed_record_.bytes().size(), max_batch_bytes_);
 }
 
 void WriteSet::unpack(const RowEdit& row) {
@@ -46,9 +46,9 @@ void WriteSet::notify_observers(const RowEdit& row) {
 
 void WriteSet::add_entries(const Placed& placed, const Index& index) {
   const bool kept = index.is_kept_in(*placed.region);
-  const bool captured = placed.capture != nullptr && placed.capture->follows(index.id()) &&
+  const bool followed = placed.listener != nullptr && placed.listener->follows(index.id()) &&
                         index.state != IndexState::disabled;
-  if (!kept && !captured) return;
+  if (!kept && !followed) return;
 
   const RowEdit& row = *placed.row;
   old_entries_.clear();
@@ -66,9 +66,9 @@ void WriteSet::add_entries(const Placed& placed, const Index& index) {
 
   for_each_change(old_entries_, new_entries_, [&](const index::Entry& entry, bool present) {
     if (kept) write_entry(placed, index, entry, present);
-    if (!captured) return;
-    captured_.emplace_back(placed.capture, EntryChange{index.id(), entry.key});
-    if (present) captured_.back().second.value = entry.value;
+    if (!followed) return;
+    followed_.emplace_back(placed.listener, EntryChange{index.id(), entry.key});
+    if (present) followed_.back().second.value = entry.value;
   });
   if (index.complete && index.layout->spec().unique) {
     claims_.add(*row.table, index, old_entries_, new_entries_);
@@ -94,54 +94,28 @@ void WriteSet::write_entry(const Placed& placed, const Index& index, const index
   writes->bytes += stored_key_.size() + (present ? entry.value.size() : 0);
 }
 
-void WriteSet::commit(bool sync) {
-  if (rows_.empty()) {
-    // What it found may be an unsynced write, and the caller now relies on that.
-    if (sync) core_.storage.sync();
-    return;
-  }
-  std::optional<Stripes::Held> values_locked;
-  if (!claims_.empty()) {
-    values_locked.emplace(core_.value_locks, claims_.value_hashes());
-    claims_.check(core_.storage);
-  }
-  core_.reach(Step::committing);
-  const std::optional<std::uint64_t> sequence = write_batch(sync);
-  core_.reach(Step::committed);
-  account_for_commit();
-  // Last, because the rows are there to be read even if this fails.
-  if (sequence && sync) core_.feed.make_durable(*sequence);
+void WriteSet::tell_listeners() const noexcept {
+  for (const auto& [listener, change] : followed_) listener->record(change);
 }
 
-std::optional<std::uint64_t> WriteSet::write_batch(bool sync) {
-  const auto write = [&](bool synced) {
-    core_.storage.write(batch_, synced);
-    // At once: the batch stands whatever fails after it.
-    for (const auto& [capture, change] : captured_) capture->record(change);
-  };
-  if (!feed_record_.empty()) return core_.feed.append(feed_record_, batch_, [&] { write(false); });
-  write(sync);
-  return std::nullopt;
-}
-
-void WriteSet::account_for_commit() {
+void WriteSet::account_for_commit(Meters& meters) const {
   std::uint64_t row_bytes = 0;
-  for (const auto& [row, region, capture] : rows_) {
+  for (const auto& [row, region, listener] : rows_) {
     const auto size = [key_bytes = row->row_key.size()](const std::optional<std::string>& packed) {
       return packed ? static_cast<std::int64_t>(key_bytes + packed->size()) : 0;
     };
     const std::int64_t growth = size(row->after) - size(row->before);
     region->load->bytes += growth;
     ++region->load->writes;
-    if (capture != nullptr) capture->resize(row->table->layout->place_of(row->row_key), growth);
+    if (listener != nullptr) listener->resize(row->table->layout->place_of(row->row_key), growth);
     row_bytes += row->after ? size(row->after) : row->row_key.size();
   }
-  core_.meters.rows_written += rows_.size();
-  core_.meters.row_bytes_written += row_bytes;
+  meters.rows_written += rows_.size();
+  meters.row_bytes_written += row_bytes;
   for (const auto& [activity, entries, bytes] : index_writes_) {
     activity->entries_written += entries;
     activity->bytes_written += bytes;
-    core_.meters.entries_written += entries;
+    meters.entries_written += entries;
   }
 }
 

@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "region/jobs/rewrite/capture.h"
+#include "region/base/meters.h"
+#include "region/feed/record.h"
 #include "region/write/row_edits.h"
 #include "region/write/unique.h"
 
@@ -12,18 +13,27 @@ namespace regiondb::region {
 /// locked.
 class WriteSet {
  public:
-  explicit WriteSet(Core& core) : core_(core), batch_(core.storage) {}
+  WriteSet(const Storage& storage, std::uint64_t max_batch_bytes)
+      : max_batch_bytes_(max_batch_bytes), batch_(storage) {}
 
   /// The row must outlive it.
   void add(const RowEdit& row);
-  void commit(bool sync);
+
+  [[nodiscard]] bool empty() const { return rows_.empty(); }
+  [[nodiscard]] const UniqueClaims& claims() const { return claims_; }
+  [[nodiscard]] const FeedRecord& feed_record() const { return feed_record_; }
+  Storage::Batch& batch() { return batch_; }
+
+  /// These two follow once the batch is written.
+  void tell_listeners() const noexcept;
+  void account_for_commit(Meters& meters) const;
 
  private:
   struct Placed {
     const RowEdit* row;
     const Region* region;
     /// Null unless a rewrite of this row is under way.
-    Capture* capture;
+    CommitListener* listener;
   };
   struct IndexWrites {
     IndexActivity* activity;
@@ -36,14 +46,11 @@ class WriteSet {
   void add_entries(const Placed& placed, const Index& index);
   void write_entry(const Placed& placed, const Index& index, const index::Entry& entry,
                    bool present);
-  /// Returns its number in the feed, if it has one. It is then not yet synced.
-  std::optional<std::uint64_t> write_batch(bool sync);
-  void account_for_commit();
 
-  Core& core_;
+  std::uint64_t max_batch_bytes_;
   Storage::Batch batch_;
   std::vector<Placed> rows_;
-  std::vector<std::pair<Capture*, EntryChange>> captured_;
+  std::vector<std::pair<CommitListener*, EntryChange>> followed_;
   std::vector<IndexWrites> index_writes_;
   UniqueClaims claims_;
   FeedRecord feed_record_;

@@ -16,7 +16,7 @@ set_source_files_properties(${generated}/grammar.cc PROPERTIES
   COMPILE_OPTIONS -Wno-unused-but-set-variable)
 add_library(fuzzed STATIC ${sources} ${generated}/grammar.cc ${generated}/scanner.cc
   ${root}/engine/storage/key_range.cc ${root}/index/index_layout.cc ${root}/index/prefixes.cc
-  ${root}/region/catalog/records.cc ${root}/region/catalog/state.cc)
+  ${root}/region/catalog/records.cc)
 target_include_directories(fuzzed PUBLIC ${root} ${root}/include)
 target_include_directories(fuzzed PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(fuzzed PUBLIC

@@ -36,11 +36,11 @@ std::string recode(RecordKind kind, std::string_view record) {
   if (kind == RecordKind::table) return encode_table(region::decode_table(1, record));
   if (kind == RecordKind::intent) return region::encode_intent(region::decode_intent(record));
   if (kind == RecordKind::region) {
-    const region::Region decoded = region::decode_region(1, 3, record);
+    const region::RegionRecord decoded = region::decode_region(record);
     std::ignore = engine::guarded([&] { return sample_layout()->decode_point(decoded.start); });
     return encode_region(decoded);
   }
-  const region::Index decoded = region::decode_index(2, sample_layout(), record);
+  const region::IndexRecord decoded = region::decode_index(2, sample_layout(), record);
   use(*decoded.layout);
   return encode_index(decoded);
 }

@@ -14,7 +14,7 @@ int main() {  // NOLINT(bugprone-exception-escape)
     std::ofstream("seed" + std::to_string(++count)) << static_cast<char>(kind) << record;
   };
 
-  const region::TableState table = fuzz::sample_table();
+  const region::TableRecord table = fuzz::sample_table();
   write(RecordKind::table, encode_table(table));
 
   const Expression text = column("s");
@@ -33,8 +33,7 @@ int main() {  // NOLINT(bugprone-exception-escape)
           region::encode_index({std::make_shared<index::IndexLayout>(2, spec, table.layout)}));
   }
 
-  region::Region region(1, 3, table.layout->encode_point({2, 500}), true);
-  region.indexes = {{2}, {400}};
+  const region::RegionRecord region{table.layout->encode_point({2, 500}), true, {2, 400}};
   write(RecordKind::region, encode_region(region));
   const region::KeyRange filling{region::Family::local_index, "a", "b"};
   write(RecordKind::intent, region::encode_intent({&filling, 1}));

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-#include "region/catalog/state.h"
+#include "region/catalog/records.h"
 
 namespace regiondb::fuzz {
 
@@ -13,7 +13,7 @@ namespace regiondb::fuzz {
 enum class RecordKind : std::uint8_t { table, index, region, intent };
 
 /// The table that index records are decoded against.
-inline region::TableState sample_table() {
+inline region::TableRecord sample_table() {
   const TableSpec spec{.name = "t",
                        .columns = {{"k", Type::bigint()},
                                    {"s", Type::varchar(20), true, "Word", "family"},

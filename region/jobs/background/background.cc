@@ -3,7 +3,6 @@
 #include <chrono>
 #include <utility>
 
-#include "region/api/core.h"
 #include "region/jobs/background/size_policy.h"
 #include "region/jobs/rewrite/build.h"
 #include "region/jobs/rewrite/filters.h"
@@ -29,12 +28,12 @@ double least_build_progress(const Tables& tables) {
 
 }  // namespace
 
-Background::Background(Core& core)
-    : core_(core),
+Background::Background(const Workshop& shop)
+    : shop_(shop),
       reclaimer_([this](const Job& job) { reclaim_erased(job); }),
-      filters_([&core](const Job& job) { refresh_filters(core, job); }),
-      size_policy_([&core](const Job& job) { apply_size_policy(core, job); }),
-      builder_([&core](const Job& job) { build_waiting_indexes(core, job); }) {}
+      filters_([&shop](const Job& job) { refresh_filters(shop, job); }),
+      size_policy_([&shop](const Job& job) { apply_size_policy(shop, job); }),
+      builder_([&shop](const Job& job) { build_waiting_indexes(shop, job); }) {}
 
 void Background::wake_all() {
   builder_.wake();
@@ -59,19 +58,19 @@ void Background::reclaim_erased(const Job& job) {
   }
   for (const KeyRange& range : ranges) {
     job.check();
-    if (core_.storage.estimate_bytes(range) >= worth_reclaiming_bytes) {
-      core_.storage.reclaim(range);
+    if (shop_.storage.estimate_bytes(range) >= worth_reclaiming_bytes) {
+      shop_.storage.reclaim(range);
     } else {
       ++small_ranges_left_;
     }
   }
   if (small_ranges_left_ < most_small_ranges) return;
   small_ranges_left_ = 0;
-  core_.storage.flush();
+  shop_.storage.flush();
 }
 
 void Background::wait(const Job& job) {
-  builder_.wait([&] { job.reach(least_build_progress(*core_.catalog.tables())); });
+  builder_.wait([&] { job.reach(least_build_progress(*shop_.catalog.tables())); });
   size_policy_.wait([&] { job.check(); });
   reclaimer_.wait([&] { job.check(); });
 }
@@ -79,14 +78,14 @@ void Background::wait(const Job& job) {
 void Background::settle(const Job& job) {
   wait(job);
   filters_.wait([&] { job.check(); });
-  while (!core_.storage.settled()) {
+  while (!shop_.storage.settled()) {
     job.check();
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
 }
 
 void Background::stop() {
-  core_.storage.stop_reclaiming();
+  shop_.storage.stop_reclaiming();
   for (Worker* const worker : {&builder_, &size_policy_, &filters_, &reclaimer_}) worker->stop();
 }
 

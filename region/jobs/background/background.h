@@ -5,15 +5,14 @@
 
 #include "engine/storage/storage.h"
 #include "region/jobs/background/worker.h"
+#include "region/jobs/workshop.h"
 
 namespace regiondb::region {
-
-class Core;
 
 /// A store's own threads: one each for ASYNC builds, the size policy, filters and disk space.
 class Background {
  public:
-  explicit Background(Core& core);
+  explicit Background(const Workshop& shop);
 
   void wake_all();
   /// Regions have grown or shrunk, and filters have filled.
@@ -32,7 +31,7 @@ class Background {
  private:
   void reclaim_erased(const Job& job);
 
-  Core& core_;
+  const Workshop& shop_;
   engine::Mutex mutex_;
   std::vector<engine::KeyRange> erased_ GUARDED_BY(mutex_);
   std::size_t small_ranges_left_ = 0;

@@ -5,15 +5,13 @@
 // So a merged region must double before it is split, and split halves must halve before they are
 // merged.
 
-#include "region/base/job.h"
+#include "region/jobs/workshop.h"
 
 namespace regiondb::region {
 
-class Core;
-
 /// Splits and merges until no region of any table calls for it.
-void apply_size_policy(Core& core, const Job& job);
+void apply_size_policy(const Workshop& shop, const Job& job);
 /// So that the next open need not measure.
-void save_region_sizes(Core& core);
+void save_region_sizes(const Workshop& shop);
 
 }  // namespace regiondb::region

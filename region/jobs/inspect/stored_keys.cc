@@ -135,15 +135,15 @@ std::string KeyAnatomy::to_string() const {
   return text;
 }
 
-void visit_stored_keys(const TableHandle& table, const std::function<bool(const StoredKey&)>& visit,
+void visit_stored_keys(const Storage& storage, const View& view, const TableLocks& table,
+                       const std::function<bool(const StoredKey&)>& visit,
                        std::string_view family) {
   if (!family.empty() && family != name_of(Family::rows) &&
       family != name_of(Family::local_index) && family != name_of(Family::global_index)) {
     engine::fail(ErrorCode::invalid_argument,
                  "a table's keys are in rows, local_index and global_index, and not in {}", family);
   }
-  const View view = table.core->catalog.view();
-  const TableState& state = view.tables->at(*table.locks);
+  const TableState& state = view.tables->at(table);
   std::vector<KeyRange> ranges = {state.all_rows(),
                                   KeyRange::of_prefix(Family::local_index, state.layout->prefix())};
   for (const Index& index : state.indexes) {
@@ -152,7 +152,6 @@ void visit_stored_keys(const TableHandle& table, const std::function<bool(const 
   }
   for (const KeyRange& range : ranges) {
     if (!family.empty() && family != name_of(range.family)) continue;
-    const Storage& storage = table.core->storage;
     // Only there do old regions lie among the live ones.
     auto key = range.family == Family::local_index
                    ? engine::Iterator::across_erasures(storage, view.read(false), range)

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "region/api/core.h"
+#include "region/catalog/catalog.h"
 
 namespace regiondb::region {
 
@@ -24,7 +24,7 @@ struct KeyAnatomy {
 };
 
 /// As Table's function.
-void visit_stored_keys(const TableHandle& table, const std::function<bool(const StoredKey&)>& visit,
-                       std::string_view family);
+void visit_stored_keys(const Storage& storage, const View& view, const TableLocks& table,
+                       const std::function<bool(const StoredKey&)>& visit, std::string_view family);
 
 }  // namespace regiondb::region

@@ -26,12 +26,12 @@ std::string tagged(Family family, std::string_view key) {
 
 class Verification {
  public:
-  Verification(Core& core, const Job& job)
-      : core_(core),
-        view_(core.catalog.view()),
-        expected_(core.storage, core.options.sort_bytes),
-        strays_(core.storage, stray_batch_bytes) {
-    for (auto& [table_id, ranges] : load_intents(core.storage, view_.read())) {
+  Verification(const Workshop& shop, const Job& job)
+      : shop_(shop),
+        view_(shop.catalog.view()),
+        expected_(shop.storage, shop.options.sort_bytes),
+        strays_(shop.storage, stray_batch_bytes) {
+    for (auto& [table_id, ranges] : load_intents(shop.storage, view_.read())) {
       std::ranges::move(ranges, std::back_inserter(being_filled_));
     }
     report_.tables = view_.tables->by_id.size();
@@ -58,7 +58,7 @@ class Verification {
       // Its rebuild would discard the entries, and then fail on the same row.
       if (unbuildable_.contains(index)) continue;
       const Result<bool> rebuilt = engine::guarded(
-          [&] { return refresh_index(core_, *table->locks, index->id(), {options.stop}); });
+          [&] { return refresh_index(shop_, *table->locks, index->id(), {options.stop}); });
       if (!rebuilt.ok()) {
         engine::fail(rebuilt.error().code, "could not rebuild index {} of table {}: {}", name,
                      table->name(), rebuilt.error().message);
@@ -71,7 +71,7 @@ class Verification {
 
  private:
   [[nodiscard]] engine::Iterator walk(Family family, const Job& job) const {
-    return engine::Iterator::across_erasures(core_.storage, view_.read(false), {family},
+    return engine::Iterator::across_erasures(shop_.storage, view_.read(false), {family},
                                              [&] { job.check(); });
   }
 
@@ -207,25 +207,25 @@ class Verification {
                               index.layout->name(), table.name(), to_string(index.state)));
     }
     if (!index.layout->spec().unique || damaged_.contains({&table, &index})) return;
-    for_each_duplicate(core_.storage, view_, table, index, {}, job,
+    for_each_duplicate(shop_.storage, view_, table, index, {}, job,
                        [&](const Duplicate& duplicate) { note(duplicate.error().message); });
   }
 
   /// Ids never come back, so no later rewrite can have made these keys live.
   std::uint64_t erase_strays() {
-    Storage::Batch batch(core_.storage);
+    Storage::Batch batch(shop_.storage);
     std::uint64_t erased = 0;
     for (; const auto stray = strays_.next(); ++erased) {
       batch.erase(static_cast<Family>(stray->key.front()), stray->key.substr(1));
       if (batch.bytes() < stray_batch_bytes) continue;
-      core_.storage.write(batch, /*sync=*/false);
+      shop_.storage.write(batch, /*sync=*/false);
       batch.clear();
     }
-    if (erased > 0) core_.storage.write(batch, /*sync=*/true);
+    if (erased > 0) shop_.storage.write(batch, /*sync=*/true);
     return erased;
   }
 
-  Core& core_;
+  const Workshop& shop_;
   View view_;
   std::vector<KeyRange> being_filled_;
   engine::Sorter expected_;
@@ -242,16 +242,16 @@ class Verification {
 
 }  // namespace
 
-VerifyReport verify(Core& core, const VerifyOptions& options) {
+VerifyReport verify(const Workshop& shop, const VerifyOptions& options) {
   const Job job(options.job);
   VerifyReport report;
   {
-    Verification first(core, job);
+    Verification first(shop, job);
     report = first.report();
     if (!options.repair || report.sound()) return report;
     report.repairs = first.repair(options.job);
   }
-  report.problems_left = Verification(core, job).report().problem_count;
+  report.problems_left = Verification(shop, job).report().problem_count;
   return report;
 }
 

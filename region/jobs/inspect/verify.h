@@ -1,10 +1,10 @@
 #pragma once
 
-#include "region/api/core.h"
+#include "region/jobs/workshop.h"
 
 namespace regiondb::region {
 
 /// As Store's function.
-VerifyReport verify(Core& core, const VerifyOptions& options);
+VerifyReport verify(const Workshop& shop, const VerifyOptions& options);
 
 }  // namespace regiondb::region

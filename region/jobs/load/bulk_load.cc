@@ -24,26 +24,26 @@ bool can_ingest(const Storage& storage, const TableState& table) {
 
 }  // namespace
 
-std::unique_ptr<BulkLoad> BulkLoad::begin(Core& core, TableLocks& locks,
+std::unique_ptr<BulkLoad> BulkLoad::begin(const Workshop& shop, TableLocks& locks,
                                           const engine::TableLayout& layout, const Job& job) {
   // A load in batches need not wait for the turn.
-  if (!can_ingest(core.storage, *core.catalog.state_of(locks))) return nullptr;
-  auto load = std::make_unique<BulkLoad>(core, locks, job);
+  if (!can_ingest(shop.storage, *shop.catalog.state_of(locks))) return nullptr;
+  auto load = std::make_unique<BulkLoad>(shop, locks, job);
   if (load->table_->layout.get() != &layout) load.reset();
   return load;
 }
 
-BulkLoad::BulkLoad(Core& core, TableLocks& locks, const Job& job)
-    : core_(core),
+BulkLoad::BulkLoad(const Workshop& shop, TableLocks& locks, const Job& job)
+    : shop_(shop),
       locks_(locks),
       turn_(std::in_place, locks.turns, job),
-      table_(core.catalog.state_of(locks)),
-      entries_(core.storage, core.options.sort_bytes / 2),
+      table_(shop.catalog.state_of(locks)),
+      entries_(shop.storage, shop.options.sort_bytes / 2),
       region_bytes_(table_->regions.size()),
       index_bytes_(table_->indexes.size()),
       values_(table_->layout->columns()->size()) {
   for (const Family family : {Family::rows, Family::local_index, Family::global_index}) {
-    runs_.emplace_back(core.storage, family);
+    runs_.emplace_back(shop.storage, family);
   }
 }
 
@@ -106,22 +106,22 @@ void BulkLoad::write_entries(const Job& job) {
 
 bool BulkLoad::ingest(const Job& job) {
   write_entries(job);
-  core_.reach(Step::load_sorted);
+  shop_.steps.reach(Step::load_sorted);
   job.check();
 
   const std::scoped_lock closed(locks_.gate);
-  const std::shared_ptr<const TableState> table = core_.catalog.state_of(locks_);
-  if (table->schema != table_->schema || !can_ingest(core_.storage, *table)) return false;
+  const std::shared_ptr<const TableState> table = shop_.catalog.state_of(locks_);
+  if (table->schema != table_->schema || !can_ingest(shop_.storage, *table)) return false;
   // The filters know nothing of these entries. New ones are made in the background.
   const auto unfiltered = std::make_shared<TableState>(*table);
   for (std::size_t position = 0; position < table->regions.size(); ++position) {
     for (Region::LocalIndex& held : unfiltered->edit_region(position).indexes) held.filter.reset();
   }
-  Storage::Batch nothing(core_.storage);
-  core_.publish(table.get(), unfiltered, nothing);
-  core_.storage.ingest(runs_);
+  Storage::Batch nothing(shop_.storage);
+  shop_.alterer.publish(table.get(), unfiltered, nothing);
+  shop_.storage.ingest(runs_);
   account_for_ingestion();
-  core_.reach(Step::load_ingested);
+  shop_.steps.reach(Step::load_ingested);
   return true;
 }
 
@@ -132,9 +132,9 @@ void BulkLoad::account_for_ingestion() {
   for (std::size_t position = 0; position < index_bytes_.size(); ++position) {
     table_->indexes[position].activity->bytes_written += index_bytes_[position];
   }
-  core_.meters.rows_written += rows_;
-  core_.meters.row_bytes_written += std::reduce(region_bytes_.begin(), region_bytes_.end());
-  core_.meters.entries_written += entry_count_;
+  shop_.meters.rows_written += rows_;
+  shop_.meters.row_bytes_written += std::reduce(region_bytes_.begin(), region_bytes_.end());
+  shop_.meters.entries_written += entry_count_;
 }
 
 void BulkLoad::replay(const std::function<void(engine::Record)>& visit) {

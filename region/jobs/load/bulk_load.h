@@ -6,7 +6,7 @@
 
 #include "engine/sort/sorter.h"
 #include "engine/storage/sorted_run.h"
-#include "region/api/core.h"
+#include "region/jobs/workshop.h"
 
 namespace regiondb::region {
 
@@ -16,9 +16,9 @@ class BulkLoad {
  public:
   /// Null unless the table is empty, still laid out so, and has no feed, observer or unfinished
   /// index.
-  static std::unique_ptr<BulkLoad> begin(Core& core, TableLocks& locks,
+  static std::unique_ptr<BulkLoad> begin(const Workshop& shop, TableLocks& locks,
                                          const engine::TableLayout& layout, const Job& job);
-  BulkLoad(Core& core, TableLocks& locks, const Job& job);
+  BulkLoad(const Workshop& shop, TableLocks& locks, const Job& job);
 
   /// Row keys ascend.
   void add(engine::Record row);
@@ -32,7 +32,7 @@ class BulkLoad {
   void write_entries(const Job& job);
   void account_for_ingestion();
 
-  Core& core_;
+  const Workshop& shop_;
   TableLocks& locks_;
   std::optional<Turns::Turn> turn_;
   std::shared_ptr<const TableState> table_;

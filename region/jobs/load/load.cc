@@ -1,7 +1,6 @@
 #include "region/jobs/load/load.h"
 
 #include "region/jobs/load/bulk_load.h"
-#include "region/write/write.h"
 
 namespace regiondb::region {
 namespace {
@@ -10,18 +9,19 @@ constexpr std::size_t load_batch_rows = 1000;
 constexpr std::uint64_t load_batch_bytes = std::uint64_t{1} << 20;
 
 /// The old rows and the entries, whose size is not known beforehand, can make a batch too large.
-void commit_in_parts(Core& core, std::span<const Write> writes) try {
-  commit(core, writes, {.sync = false});
+void commit_in_parts(Writer& writer, std::span<const Write> writes) try {
+  writer.write(writes, {.sync = false});
 } catch (const Exception& failure) {
   if (failure.error().code != ErrorCode::limit_exceeded || writes.size() == 1) throw;
-  commit_in_parts(core, writes.first(writes.size() / 2));
-  commit_in_parts(core, writes.subspan(writes.size() / 2));
+  commit_in_parts(writer, writes.first(writes.size() / 2));
+  commit_in_parts(writer, writes.subspan(writes.size() / 2));
 }
 
 }  // namespace
 
-Load::Load(std::shared_ptr<const TableHandle> table, const std::vector<std::string>& columns)
-    : table_(std::move(table)), layout_(table_->core->catalog.state_of(*table_->locks)->layout) {
+Load::Load(const Workshop& shop, Writer& writer, TableLocks& table,
+           const std::vector<std::string>& columns)
+    : shop_(shop), writer_(writer), table_(table), layout_(shop_.catalog.state_of(table_)->layout) {
   std::vector<bool> given(layout_->columns()->size());
   std::vector<std::size_t> packed;
   for (const std::string& name : columns) {
@@ -41,7 +41,7 @@ Load::Load(std::shared_ptr<const TableHandle> table, const std::vector<std::stri
   }
   codec_ = layout_->codec_for(std::move(packed));
   // The other half is for the entries.
-  sorter_.emplace(table_->core->storage, table_->core->options.sort_bytes / 2);
+  sorter_.emplace(shop_.storage, shop_.options.sort_bytes / 2);
 }
 
 void Load::add(std::span<const Value> values) {
@@ -82,10 +82,9 @@ std::optional<engine::Record> Load::next_row(const Job& job) {
 
 LoadReport Load::finish(const Job& job) try {
   if (!sorter_) engine::fail(ErrorCode::invalid_argument, "the load has ended");
-  Core& core = *table_->core;
   ahead_ = sorter_->next();
 
-  if (const std::unique_ptr<BulkLoad> bulk = BulkLoad::begin(core, *table_->locks, *layout_, job)) {
+  if (const std::unique_ptr<BulkLoad> bulk = BulkLoad::begin(shop_, table_, *layout_, job)) {
     while (const auto row = next_row(job.part(0, 0.6))) bulk->add(*row);
     report_.ingested = bulk->ingest(job.part(0.6, 1));
     if (!report_.ingested) bulk->replay([&](engine::Record row) { upsert_later(row); });
@@ -94,8 +93,8 @@ LoadReport Load::finish(const Job& job) try {
   }
   upsert_now();
   sorter_.reset();
-  core.storage.sync();
-  core.background.wake_after_write();
+  shop_.storage.sync();
+  shop_.upkeep.after_write();
   return report_;
 } catch (...) {
   sorter_.reset();
@@ -117,9 +116,8 @@ void Load::upsert_now() {
   if (pending_.empty()) return;
   std::vector<Write> writes;
   writes.reserve(pending_.size());
-  for (const Fields& fields : pending_)
-    writes.push_back({WriteKind::upsert, table_->locks.get(), fields});
-  commit_in_parts(*table_->core, writes);
+  for (const Fields& fields : pending_) writes.push_back({WriteKind::upsert, &table_, fields});
+  commit_in_parts(writer_, writes);
   pending_.clear();
   pending_bytes_ = 0;
 }

@@ -7,14 +7,16 @@
 #include <vector>
 
 #include "engine/sort/sorter.h"
-#include "region/api/core.h"
+#include "region/jobs/workshop.h"
+#include "region/write/writer.h"
 
 namespace regiondb::region {
 
-/// What a Loader points to: it sorts the rows, and then has them ingested or written in batches.
+/// Sorts a Loader's rows, and then has them ingested or written in batches.
 class Load {
  public:
-  Load(std::shared_ptr<const TableHandle> table, const std::vector<std::string>& columns);
+  Load(const Workshop& shop, Writer& writer, TableLocks& table,
+       const std::vector<std::string>& columns);
 
   void add(std::span<const Value> values);
   LoadReport finish(const Job& job);
@@ -25,7 +27,9 @@ class Load {
   void upsert_later(engine::Record row);
   void upsert_now();
 
-  std::shared_ptr<const TableHandle> table_;
+  const Workshop& shop_;
+  Writer& writer_;
+  TableLocks& table_;
   std::shared_ptr<const engine::TableLayout> layout_;
   std::vector<std::size_t> positions_;
   /// Packs just what was given: a column that is left out may be NOT NULL and have a value already.

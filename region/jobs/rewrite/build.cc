@@ -28,8 +28,8 @@ KeyRange range_to_fill(const index::IndexLayout& index, const Region& region) {
 
 class Build {
  public:
-  Build(Core& core, TableLocks& locks, const Index& index, const JobOptions& options)
-      : core_(core),
+  Build(const Workshop& shop, TableLocks& locks, const Index& index, const JobOptions& options)
+      : shop_(shop),
         locks_(locks),
         id_(index.id()),
         event_{Event::Kind::build, locks.name, index.layout->name()},
@@ -46,13 +46,13 @@ class Build {
       event_.error = outcome.error();
       // If this fails too, the index stays BUILDING, and the next open tries again.
       std::ignore = engine::guarded([&] {
-        core_.define(locks_, [&](TableState& table) {
+        shop_.alterer.define(locks_, [&](TableState& table) {
           give_up(table, *table.find_index(being_built(table).id()), outcome.error());
         });
       });
     }
     event_.duration = Clock::now() - start;
-    core_.announce(event_);
+    shop_.announce(event_);
     return outcome;
   }
 
@@ -66,9 +66,9 @@ class Build {
   void build(const Job& job) {
     while (fill_next_part(job.part(0, 0.95))) {
     }
-    core_.reach(Step::filled);
+    shop_.steps.reach(Step::filled);
     check_unique(job);
-    core_.define(locks_, [&](TableState& table) {
+    shop_.alterer.define(locks_, [&](TableState& table) {
       table.find_index(being_built(table).id())->state = IndexState::active;
     });
   }
@@ -76,7 +76,7 @@ class Build {
   /// False once the index is complete.
   bool fill_next_part(const Job& job) {
     const Turns::Turn turn(locks_.turns, job);
-    const std::shared_ptr<const TableState> table = core_.catalog.state_of(locks_);
+    const std::shared_ptr<const TableState> table = shop_.catalog.state_of(locks_);
     const Index& index = being_built(*table);
     if (index.complete) return false;
     const std::size_t regions = table->regions.size();
@@ -95,7 +95,7 @@ class Build {
     const index::IndexLayout& layout = *index.layout;
     const auto target = std::make_shared<Region>(*table.regions[first]);
     target->indexes = {{id_}};
-    Rewrite rewrite(core_, locks_,
+    Rewrite rewrite(shop_, locks_,
                     {.first_region = first,
                      .region_count = count,
                      .indexes = {index},
@@ -107,9 +107,9 @@ class Build {
     engine::Sorter sorted = sort_entries(rewrite, job.part(0, 0.6));
     if (!layout.is_global() && wants_filters(table.regions.size())) {
       target->indexes.front().filter =
-          index::RegionFilter::make(core_.filter_memory, id_, sorted.size());
+          index::RegionFilter::make(shop_.filter_memory, id_, sorted.size());
     }
-    engine::SortedRun run(core_.storage, family_of(layout));
+    engine::SortedRun run(shop_.storage, family_of(layout));
     const std::size_t salt_bytes = layout.spec().salt_buckets > 0 ? 1 : 0;
     std::uint64_t bytes = 0;
     for (std::uint64_t written = 1; const auto entry = sorted.next(); ++written) {
@@ -139,11 +139,11 @@ class Build {
   engine::Sorter sort_entries(const Rewrite& rewrite, const Job& job) {
     const TableState& table = rewrite.table();
     const index::IndexLayout& layout = *being_built(table).layout;
-    engine::Sorter sorter(core_.storage, core_.options.sort_bytes);
+    engine::Sorter sorter(shop_.storage, shop_.options.sort_bytes);
     std::vector<Value> values(table.layout->columns()->size());
     index::Entries entries;
     std::uint64_t bytes = 0;
-    engine::Iterator row(core_.storage, rewrite.view().read(false),
+    engine::Iterator row(shop_.storage, rewrite.view().read(false),
                          table.rows_of(rewrite.scope().first_region, rewrite.scope().region_count));
     for (std::uint64_t read = 1; row.valid(); row.step(), ++read) {
       const std::string_view primary_key = table.layout->primary_key_of(row.key());
@@ -165,24 +165,24 @@ class Build {
   }
 
   void check_unique(const Job& job) {
-    const View then = core_.catalog.view();
+    const View then = shop_.catalog.view();
     const TableState& table = then.tables->at(locks_);
     const Index& index = being_built(table);
     if (!index.layout->spec().unique) return;
-    for_each_duplicate(core_.storage, then, table, index, index::Span{}, job,
+    for_each_duplicate(shop_.storage, then, table, index, index::Span{}, job,
                        [&](const Duplicate& old) { fail_if_still_there(old, job); });
   }
 
   /// A writer may have removed one of the two rows since.
   void fail_if_still_there(const Duplicate& old, const Job& job) {
-    const View now = core_.catalog.view();
+    const View now = shop_.catalog.view();
     const TableState& table = now.tables->at(locks_);
     const Index& index = being_built(table);
-    for_each_duplicate(core_.storage, now, table, index, old.span(), job,
+    for_each_duplicate(shop_.storage, now, table, index, old.span(), job,
                        [](const Duplicate& duplicate) { throw Exception(duplicate.error()); });
   }
 
-  Core& core_;
+  const Workshop& shop_;
   TableLocks& locks_;
   std::uint64_t id_;
   Event event_;
@@ -194,38 +194,39 @@ void disable_with_reason(TableState& table, Index& index, const Error& error) {
 }
 
 /// `add` puts a BUILDING index into the table.
-void start_build(Core& core, TableLocks& table, const BuildOptions& options,
+void start_build(const Workshop& shop, TableLocks& table, const BuildOptions& options,
                  const std::function<Index&(TableState&)>& add,
                  const std::function<void(TableState&, Index&, const Error&)>& give_up) {
   Index added;
-  core.define(table, [&](TableState& state) {
+  shop.alterer.define(table, [&](TableState& state) {
     added = add(state);
     added.activity->claimed = !options.async;
   });
-  if (!options.async) Build(core, table, added, options.job).run(give_up).value();
+  if (!options.async) Build(shop, table, added, options.job).run(give_up).value();
 }
 
 }  // namespace
 
-void create_index(Core& core, TableLocks& table, const IndexSpec& spec,
+void create_index(const Workshop& shop, TableLocks& table, const IndexSpec& spec,
                   const BuildOptions& options) {
   start_build(
-      core, table, options,
-      [&](TableState& state) -> Index& { return add_index(state, core.catalog.new_id(), spec); },
+      shop, table, options,
+      [&](TableState& state) -> Index& { return add_index(state, shop.catalog.new_id(), spec); },
       [](TableState& state, Index& index, const Error& /*error*/) {
         drop_index(state, index.id());
       });
 }
 
-void rebuild_index(Core& core, TableLocks& table, std::string_view name,
+void rebuild_index(const Workshop& shop, TableLocks& table, std::string_view name,
                    const BuildOptions& options) {
   start_build(
-      core, table, options,
-      [&](TableState& state) -> Index& { return renew_index(state, name, core.catalog.new_id()); },
+      shop, table, options,
+      [&](TableState& state) -> Index& { return renew_index(state, name, shop.catalog.new_id()); },
       disable_with_reason);
 }
 
-bool refresh_index(Core& core, TableLocks& table, std::uint64_t id, const JobOptions& options) {
+bool refresh_index(const Workshop& shop, TableLocks& table, std::uint64_t id,
+                   const JobOptions& options) {
   Index old;
   const auto renew = [&](TableState& state) -> Index& {
     const Index* const index = state.find_index(id);
@@ -233,32 +234,32 @@ bool refresh_index(Core& core, TableLocks& table, std::uint64_t id, const JobOpt
       throw IndexGone(std::to_string(id));
     }
     old = *index;
-    return renew_index(state, old.layout->name(), core.catalog.new_id());
+    return renew_index(state, old.layout->name(), shop.catalog.new_id());
   };
   try {
-    start_build(core, table, {.job = options}, renew, disable_with_reason);
+    start_build(shop, table, {.job = options}, renew, disable_with_reason);
   } catch (const IndexGone&) {
     return false;
   }
   if (old.state != IndexState::inactive) return true;
-  core.define(table,
-              [&](TableState& state) { set_index_state(state, old.layout->name(), old.state); });
+  shop.alterer.define(
+      table, [&](TableState& state) { set_index_state(state, old.layout->name(), old.state); });
   return true;
 }
 
-void purge_interrupted_builds(Core& core) {
-  for (const auto tables = core.catalog.tables(); const auto& [id, table] : tables->by_id) {
+void purge_interrupted_builds(const Workshop& shop) {
+  for (const auto tables = shop.catalog.tables(); const auto& [id, table] : tables->by_id) {
     for (const Index& index : table->indexes) {
       if (index.state != IndexState::building || index.complete) continue;
       const Region& region = *table->regions[first_unfilled(*table, index)];
-      core.storage.purge(range_to_fill(*index.layout, region));
+      shop.storage.purge(range_to_fill(*index.layout, region));
     }
   }
 }
 
-void build_waiting_indexes(Core& core, const Job& job) {
+void build_waiting_indexes(const Workshop& shop, const Job& job) {
   std::vector<std::pair<std::shared_ptr<TableLocks>, Index>> waiting;
-  for (const auto tables = core.catalog.tables(); const auto& [id, table] : tables->by_id) {
+  for (const auto tables = shop.catalog.tables(); const auto& [id, table] : tables->by_id) {
     for (const Index& index : table->indexes) {
       if (index.state == IndexState::building && !index.activity->claimed.exchange(true)) {
         waiting.emplace_back(table->locks, index);
@@ -269,7 +270,7 @@ void build_waiting_indexes(Core& core, const Job& job) {
   for (const auto& [locks, index] : waiting) {
     job.check();
     // Its outcome is in the index's state.
-    std::ignore = Build(core, *locks, index, options)
+    std::ignore = Build(shop, *locks, index, options)
                       .run([&](TableState& table, Index& failed, const Error& error) {
                         const bool store_is_closing = job.stop().stop_requested();
                         if (!store_is_closing) disable_with_reason(table, failed, error);

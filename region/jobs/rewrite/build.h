@@ -9,24 +9,25 @@
 
 #include <string_view>
 
-#include "region/api/core.h"
+#include "region/jobs/workshop.h"
 
 namespace regiondb::region {
 
 // As Table's functions.
-void create_index(Core& core, TableLocks& table, const IndexSpec& spec,
+void create_index(const Workshop& shop, TableLocks& table, const IndexSpec& spec,
                   const BuildOptions& options);
-void rebuild_index(Core& core, TableLocks& table, std::string_view name,
+void rebuild_index(const Workshop& shop, TableLocks& table, std::string_view name,
                    const BuildOptions& options);
 
 /// Rebuilds an index that nobody asked to have rebuilt, so an inactive one stays inactive. False if
 /// it has since been dropped, disabled or rebuilt.
-bool refresh_index(Core& core, TableLocks& table, std::uint64_t id, const JobOptions& options);
+bool refresh_index(const Workshop& shop, TableLocks& table, std::uint64_t id,
+                   const JobOptions& options);
 
 /// For a store being opened. A build that resumes fills the very range that it had to abandon.
-void purge_interrupted_builds(Core& core);
+void purge_interrupted_builds(const Workshop& shop);
 
 /// Builds each BUILDING index that no other thread has taken on.
-void build_waiting_indexes(Core& core, const Job& job);
+void build_waiting_indexes(const Workshop& shop, const Job& job);
 
 }  // namespace regiondb::region

@@ -13,15 +13,8 @@
 
 namespace regiondb::region {
 
-struct EntryChange {
-  std::uint64_t index_id = 0;
-  std::string key{};
-  /// Empty for a delete.
-  std::optional<std::string> value{};
-};
-
 /// The entry changes that writers have made since a rewrite's snapshot. Any thread may use it.
-class Capture {
+class Capture final : public CommitListener {
  public:
   /// Changes in the order of their commits, for any one row.
   class Backlog {
@@ -37,13 +30,14 @@ class Capture {
   Capture(engine::Scratch& scratch, std::size_t memory_bytes, KeyRange rows,
           std::vector<std::uint64_t> index_ids, Regions new_regions);
 
-  [[nodiscard]] bool covers(std::string_view row_key) const { return rows_.contains(row_key); }
-  [[nodiscard]] bool follows(std::uint64_t index_id) const;
+  [[nodiscard]] bool covers(std::string_view row_key) const override {
+    return rows_.contains(row_key);
+  }
+  [[nodiscard]] bool follows(std::uint64_t index_id) const override;
 
-  /// A writer calls these after its commit and before it unlocks its rows. The write stands
-  /// whatever happens here: a failure is the rewrite's.
-  void record(const EntryChange& change) noexcept;
-  void resize(std::string_view place, std::int64_t by_bytes) const noexcept;
+  /// A failure here is the rewrite's.
+  void record(const EntryChange& change) noexcept override;
+  void resize(std::string_view place, std::int64_t by_bytes) const noexcept override;
 
   [[nodiscard]] std::uint64_t backlog_bytes() const;
   /// What has been recorded since the last call. Fails if anything could not be.

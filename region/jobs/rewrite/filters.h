@@ -1,6 +1,6 @@
 #pragma once
 
-#include "region/api/core.h"
+#include "region/jobs/workshop.h"
 
 namespace regiondb::region {
 
@@ -12,6 +12,6 @@ std::uint64_t leading_values_in(const Storage& storage, const Region& region,
                                 std::uint64_t index_id);
 
 /// Makes the filters that are missing or of the wrong size, as far as the budget allows.
-void refresh_filters(Core& core, const Job& job);
+void refresh_filters(const Workshop& shop, const Job& job);
 
 }  // namespace regiondb::region

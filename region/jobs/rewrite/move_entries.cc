@@ -15,7 +15,7 @@ namespace {
 /// RocksDB's estimates are poor for a range this small, and reading it is quick.
 constexpr std::uint64_t quick_to_measure_bytes = std::uint64_t{16} << 20;
 
-Rewrite::Scope scope_of(Core& core, const TableState& table, const NewShape& shape) {
+Rewrite::Scope scope_of(const Workshop& shop, const TableState& table, const NewShape& shape) {
   const auto sources = std::span(table.regions).subspan(shape.first, shape.count);
   const std::size_t pieces = shape.places.size() + 1;
   const bool filtered = wants_filters(table.regions.size() - shape.count + pieces);
@@ -27,12 +27,12 @@ Rewrite::Scope scope_of(Core& core, const TableState& table, const NewShape& sha
     if (sources.back()->find(held.id) == nullptr) continue;
     scope.indexes.push_back(*table.find_index(held.id));
     std::uint64_t& sum = values.emplace_back();
-    for (const auto& source : sources) sum += leading_values_in(core.storage, *source, held.id);
+    for (const auto& source : sources) sum += leading_values_in(shop.storage, *source, held.id);
   }
 
   for (std::size_t piece = 0; piece < pieces; ++piece) {
     const auto region =
-        std::make_shared<Region>(table.layout->id(), core.catalog.new_id(),
+        std::make_shared<Region>(table.layout->id(), shop.catalog.new_id(),
                                  piece == 0 ? sources.front()->start : shape.places[piece - 1],
                                  piece == 0 ? sources.front()->automatic : shape.automatic);
     for (std::size_t i = 0; i < scope.indexes.size(); ++i) {
@@ -40,7 +40,7 @@ Rewrite::Scope scope_of(Core& core, const TableState& table, const NewShape& sha
       const std::uint64_t expected = 2 * values[i] / (pieces + 1);
       const std::uint64_t id = scope.indexes[i].id();
       region->indexes.push_back(
-          {id, filtered ? index::RegionFilter::make(core.filter_memory, id, expected) : nullptr});
+          {id, filtered ? index::RegionFilter::make(shop.filter_memory, id, expected) : nullptr});
     }
     scope.filling.push_back(KeyRange::of_prefix(Family::local_index, region->prefix));
     scope.targets.push_back(region);
@@ -95,18 +95,19 @@ void move_index(const Storage& storage, Rewrite& rewrite, const Index& index,
 
 }  // namespace
 
-std::uint64_t move_entries(Core& core, TableLocks& locks, const NewShape& shape, const Job& job) {
-  Rewrite rewrite(core, locks, scope_of(core, *core.catalog.state_of(locks), shape), job);
+std::uint64_t move_entries(const Workshop& shop, TableLocks& locks, const NewShape& shape,
+                           const Job& job) {
+  Rewrite rewrite(shop, locks, scope_of(shop, *shop.catalog.state_of(locks), shape), job);
   const Rewrite::Scope& scope = rewrite.scope();
   rewrite.begin();
-  share_out_bytes(core.storage, rewrite, job);
+  share_out_bytes(shop.storage, rewrite, job);
 
   std::vector<engine::SortedRun> runs;
   runs.reserve(scope.targets.size());
-  while (runs.size() < scope.targets.size()) runs.emplace_back(core.storage, Family::local_index);
+  while (runs.size() < scope.targets.size()) runs.emplace_back(shop.storage, Family::local_index);
   // Indexes ascend by id, so each region's keys do too.
   for (std::size_t i = 0; i < scope.indexes.size(); ++i) {
-    move_index(core.storage, rewrite, *rewrite.table().find_index(scope.indexes[i].id()), runs,
+    move_index(shop.storage, rewrite, *rewrite.table().find_index(scope.indexes[i].id()), runs,
                job.part(share(i, scope.indexes.size()), share(i + 1, scope.indexes.size())));
   }
   const std::uint64_t bytes = rewrite.ingest(runs);

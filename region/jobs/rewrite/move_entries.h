@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "region/api/core.h"
+#include "region/jobs/workshop.h"
 
 namespace regiondb::region {
 
@@ -19,6 +19,7 @@ struct NewShape {
 /// The rewrite of a split or a merge. It neither sorts entries nor needs their rows: it merges the
 /// old regions' entries and routes each by its primary key. Hold the table's turn. Returns the
 /// bytes of the files that it wrote.
-std::uint64_t move_entries(Core& core, TableLocks& locks, const NewShape& shape, const Job& job);
+std::uint64_t move_entries(const Workshop& shop, TableLocks& locks, const NewShape& shape,
+                           const Job& job);
 
 }  // namespace regiondb::region

@@ -44,13 +44,13 @@ std::vector<std::uint64_t> share_out_pieces(const TableLocks& table,
 }
 
 /// For each region, the places to split it at.
-std::vector<std::vector<std::string>> even_points(Core& core, TableLocks& table,
+std::vector<std::vector<std::string>> even_points(const Workshop& shop, TableLocks& table,
                                                   std::size_t regions, std::size_t count,
                                                   const Job& job) {
   std::vector<Survey> surveys;
   surveys.reserve(regions);
   for (std::size_t region = 0; region < regions; ++region)
-    surveys.emplace_back(core, table, region, job);
+    surveys.emplace_back(shop.storage, shop.catalog, table, region, job);
   const std::vector<std::uint64_t> pieces = share_out_pieces(table, surveys, count);
   std::vector<std::vector<std::string>> points;
   for (std::size_t region = 0; region < regions; ++region) {
@@ -61,19 +61,20 @@ std::vector<std::vector<std::string>> even_points(Core& core, TableLocks& table,
 
 }  // namespace
 
-Reshaper::Reshaper(Core& core, TableLocks& locks, const Job& job) : core_(core), locks_(locks) {
+Reshaper::Reshaper(const Workshop& shop, TableLocks& locks, const Job& job)
+    : shop_(shop), locks_(locks) {
   turn_.emplace(locks.turns, job);
 }
 
 Reshaper::~Reshaper() {
   turn_.reset();
-  for (const Event& event : events_) core_.announce(event);
+  for (const Event& event : events_) shop_.announce(event);
 }
 
 void Reshaper::split(std::span<const std::string> places, bool automatic, const Job& job) {
   if (places.empty()) return;
   if (places.size() < most_pieces) {
-    const std::size_t position = region_of(core_.catalog.state_of(locks_)->regions, places.front());
+    const std::size_t position = region_of(shop_.catalog.state_of(locks_)->regions, places.front());
     replace(position, 1, places, automatic, job);
     return;
   }
@@ -98,7 +99,7 @@ void Reshaper::replace(std::size_t first, std::size_t count, std::span<const std
   const bool is_split = count == 1;
   Event event{is_split ? Event::Kind::split : Event::Kind::merge, locks_.name};
   {
-    const std::shared_ptr<const TableState> table = core_.catalog.state_of(locks_);
+    const std::shared_ptr<const TableState> table = shop_.catalog.state_of(locks_);
     for (const std::string& place :
          is_split ? places : std::span(&table->regions[first + 1]->start, 1)) {
       event.boundaries.push_back(table->layout->decode_point(place));
@@ -108,14 +109,14 @@ void Reshaper::replace(std::size_t first, std::size_t count, std::span<const std
   const Result<void> outcome = engine::guarded([&] {
     for (;;) {
       try {
-        event.bytes_written = move_entries(core_, locks_, {first, count, places, automatic}, job);
+        event.bytes_written = move_entries(shop_, locks_, {first, count, places, automatic}, job);
         break;
       } catch (const IndexGone&) {
         continue;  // Without that index.
       }
     }
-    ++(is_split ? core_.meters.splits : core_.meters.merges);
-    core_.make_durable();
+    ++(is_split ? shop_.meters.splits : shop_.meters.merges);
+    shop_.alterer.make_durable();
   });
   event.duration = Clock::now() - start;
   if (!outcome.ok()) event.error = outcome.error();
@@ -123,9 +124,9 @@ void Reshaper::replace(std::size_t first, std::size_t count, std::span<const std
   outcome.value();
 }
 
-void split_at(Core& core, TableLocks& table, const Key& point, const Job& job) {
-  Reshaper reshaper(core, table, job);
-  const std::shared_ptr<const TableState> state = core.catalog.state_of(table);
+void split_at(const Workshop& shop, TableLocks& table, const Key& point, const Job& job) {
+  Reshaper reshaper(shop, table, job);
+  const std::shared_ptr<const TableState> state = shop.catalog.state_of(table);
   const std::string place = state->layout->encode_point(point);
   if (state->regions[region_of(state->regions, place)]->start == place) {
     engine::fail(ErrorCode::already_exists, "a region of table {} already starts at {}", table.name,
@@ -135,10 +136,10 @@ void split_at(Core& core, TableLocks& table, const Key& point, const Job& job) {
   reshaper.split({&place, 1}, /*automatic=*/false, job);
 }
 
-void split_into(Core& core, TableLocks& table, std::size_t count, const Job& job) {
+void split_into(const Workshop& shop, TableLocks& table, std::size_t count, const Job& job) {
   check_region_count(table, count);
-  Reshaper reshaper(core, table, job);
-  const std::size_t regions = core.catalog.state_of(table)->regions.size();
+  Reshaper reshaper(shop, table, job);
+  const std::size_t regions = shop.catalog.state_of(table)->regions.size();
   if (count < regions) {
     engine::fail(ErrorCode::invalid_argument,
                  "table {} has {} regions, so it cannot be split into {}", table.name, regions,
@@ -146,16 +147,16 @@ void split_into(Core& core, TableLocks& table, std::size_t count, const Job& job
   }
   if (count == regions) return;
   const std::vector<std::vector<std::string>> points =
-      even_points(core, table, regions, count, job);
+      even_points(shop, table, regions, count, job);
   for (std::size_t i = 0; i < points.size(); ++i) {
     reshaper.split(points[i], /*automatic=*/false,
                    job.part(share(i, points.size()), share(i + 1, points.size())));
   }
 }
 
-void merge_at(Core& core, TableLocks& table, const Key& point, const Job& job) {
-  Reshaper reshaper(core, table, job);
-  const std::shared_ptr<const TableState> state = core.catalog.state_of(table);
+void merge_at(const Workshop& shop, TableLocks& table, const Key& point, const Job& job) {
+  Reshaper reshaper(shop, table, job);
+  const std::shared_ptr<const TableState> state = shop.catalog.state_of(table);
   const std::string place = state->layout->encode_point(point);
   const std::size_t position = region_of(state->regions, place);
   if (position == 0 || state->regions[position]->start != place) {

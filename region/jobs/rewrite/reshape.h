@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "region/api/core.h"
+#include "region/jobs/workshop.h"
 
 namespace regiondb::region {
 
@@ -12,7 +12,7 @@ namespace regiondb::region {
 /// turn has been given up.
 class Reshaper {
  public:
-  Reshaper(Core& core, TableLocks& locks, const Job& job);
+  Reshaper(const Workshop& shop, TableLocks& locks, const Job& job);
   Reshaper(const Reshaper&) = delete;
   Reshaper& operator=(const Reshaper&) = delete;
   ~Reshaper();
@@ -27,15 +27,15 @@ class Reshaper {
   void replace(std::size_t first, std::size_t count, std::span<const std::string> places,
                bool automatic, const Job& job);
 
-  Core& core_;
+  const Workshop& shop_;
   TableLocks& locks_;
   std::optional<Turns::Turn> turn_;
   std::vector<Event> events_;
 };
 
 // As Table's functions.
-void split_at(Core& core, TableLocks& table, const Key& point, const Job& job);
-void split_into(Core& core, TableLocks& table, std::size_t count, const Job& job);
-void merge_at(Core& core, TableLocks& table, const Key& point, const Job& job);
+void split_at(const Workshop& shop, TableLocks& table, const Key& point, const Job& job);
+void split_into(const Workshop& shop, TableLocks& table, std::size_t count, const Job& job);
+void merge_at(const Workshop& shop, TableLocks& table, const Key& point, const Job& job);
 
 }  // namespace regiondb::region

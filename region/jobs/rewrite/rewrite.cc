@@ -18,52 +18,54 @@ constexpr std::chrono::microseconds longest_throttle = 1s;
 
 }  // namespace
 
-Rewrite::Rewrite(Core& core, TableLocks& locks, Scope scope, const Job& job)
-    : core_(core), locks_(locks), scope_(std::move(scope)), job_(job) {}
+Rewrite::Rewrite(const Workshop& shop, TableLocks& locks, Scope scope, const Job& job)
+    : shop_(shop), locks_(locks), scope_(std::move(scope)), job_(job) {}
 
 Rewrite::~Rewrite() {
   locks_.throttle = 0us;
   if (switched_) return;
-  // The first fails if the table is gone. If the second fails, the next open does it.
-  std::ignore = engine::guarded([&] {
-    core_.alter(locks_,
-                [](TableState& table, Storage::Batch& /*batch*/) { table.capture.reset(); });
-  });
+  {
+    const std::scoped_lock closed(locks_.gate);
+    locks_.listener = nullptr;
+  }
   if (!writes_entries()) return;
+  // If this fails, the next open does it.
   std::ignore = engine::guarded([&] {
-    core_.catalog.abandon(locks_.id, scope_.filling);
-    core_.background.reclaim(scope_.filling);
+    shop_.catalog.abandon(locks_.id, scope_.filling);
+    shop_.upkeep.after_erasure(scope_.filling);
   });
 }
 
 void Rewrite::begin() {
-  if (writes_entries()) core_.catalog.intend(locks_.id, scope_.filling);
+  if (writes_entries()) shop_.catalog.intend(locks_.id, scope_.filling);
   reach(Step::intended);
 
   std::vector<std::uint64_t> index_ids;
   index_ids.reserve(scope_.indexes.size());
   for (const Index& index : scope_.indexes) index_ids.push_back(index.id());
-  core_.alter(locks_, [&](TableState& table, Storage::Batch& /*batch*/) {
-    check_indexes(table);
-    view_ = core_.catalog.view();
+  {
+    const std::scoped_lock closed(locks_.gate);
+    view_ = shop_.catalog.view();
+    check_indexes(table());
     for (std::size_t i = 0; i < scope_.region_count; ++i) {
-      captured_row_bytes_ += table.regions[scope_.first_region + i]->bytes();
+      captured_row_bytes_ += table().regions[scope_.first_region + i]->bytes();
     }
-    table.capture = capture_ = std::make_shared<Capture>(
-        core_.storage, core_.options.capture_bytes,
-        table.rows_of(scope_.first_region, scope_.region_count), std::move(index_ids),
-        scope_.new_regions ? scope_.targets : Regions());
-  });
+    capture_ = std::make_unique<Capture>(shop_.storage, shop_.options.capture_bytes,
+                                         table().rows_of(scope_.first_region, scope_.region_count),
+                                         std::move(index_ids),
+                                         scope_.new_regions ? scope_.targets : Regions());
+    locks_.listener = capture_.get();
+  }
   reach(Step::captured);
 }
 
 void Rewrite::reach(Step step) const {
-  if (writes_entries()) core_.reach(step);
+  if (writes_entries()) shop_.steps.reach(step);
 }
 
 void Rewrite::check() const {
   job_.check();
-  check_indexes(*core_.catalog.state_of(locks_));
+  check_indexes(*shop_.catalog.state_of(locks_));
 }
 
 void Rewrite::check_indexes(const TableState& table) const {
@@ -115,7 +117,7 @@ std::uint64_t Rewrite::ingest(std::span<engine::SortedRun> runs) {
   }
   reach(Step::built);
   check();
-  core_.storage.ingest(runs);
+  shop_.storage.ingest(runs);
   reach(Step::ingested);
   return bytes;
 }
@@ -133,10 +135,10 @@ void Rewrite::replay(const EntryChange& change, Storage::Batch& batch) {
 }
 
 void Rewrite::replay_backlog() {
-  Storage::Batch batch(core_.storage);
+  Storage::Batch batch(shop_.storage);
   const auto write = [&] {
     check();
-    if (!batch.empty()) core_.storage.write(batch, /*sync=*/false);
+    if (!batch.empty()) shop_.storage.write(batch, /*sync=*/false);
     batch.clear();
   };
   for (Capture::Backlog backlog = capture_->take(); const auto change = backlog.next();) {
@@ -166,20 +168,20 @@ void Rewrite::finish(const std::function<void(TableState&)>& edit) {
   catch_up();
   reach(Step::caught_up);
   job_.check();
-  core_.alter(locks_, [&](TableState& table, Storage::Batch& batch) {
+  shop_.alterer.alter(locks_, [&](TableState& table, Storage::Batch& batch) {
     check_indexes(table);
     for (Capture::Backlog backlog = capture_->take(); const auto change = backlog.next();) {
       replay(*change, batch);
     }
     add_waiting_value();
     if (writes_entries()) batch.erase(Family::catalog, intent_key(locks_.id));
-    table.capture.reset();
+    locks_.listener = nullptr;
     edit(table);
     reach(Step::switching);
   });
   switched_ = true;
   locks_.throttle = 0us;
-  core_.background.wake_after_write();
+  shop_.upkeep.after_write();
   reach(Step::switched);
 }
 

@@ -21,8 +21,8 @@
 #include <vector>
 
 #include "engine/storage/sorted_run.h"
-#include "region/api/core.h"
 #include "region/jobs/rewrite/capture.h"
+#include "region/jobs/workshop.h"
 
 namespace regiondb::region {
 
@@ -49,7 +49,7 @@ class Rewrite {
     std::vector<KeyRange> filling{};
   };
 
-  Rewrite(Core& core, TableLocks& locks, Scope scope, const Job& job);
+  Rewrite(const Workshop& shop, TableLocks& locks, Scope scope, const Job& job);
   Rewrite(const Rewrite&) = delete;
   Rewrite& operator=(const Rewrite&) = delete;
   /// Abandons it, unless it has switched.
@@ -91,13 +91,13 @@ class Rewrite {
   void replay_backlog();
   void replay(const EntryChange& change, Storage::Batch& batch);
 
-  Core& core_;
+  const Workshop& shop_;
   TableLocks& locks_;
   Scope scope_;
   Job job_;
   View view_;
   std::uint64_t captured_row_bytes_ = 0;
-  std::shared_ptr<Capture> capture_;
+  std::unique_ptr<Capture> capture_;
   bool switched_ = false;
   std::string primary_key_;
   std::string row_key_;

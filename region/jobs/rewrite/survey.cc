@@ -14,13 +14,14 @@ RowsSize measure_rows(const Storage& storage, const View& view, const KeyRange& 
   return size;
 }
 
-Survey::Survey(Core& core, TableLocks& table, std::size_t position, const Job& job)
-    : storage_(core.storage) {
+Survey::Survey(const Storage& storage, const Catalog& catalog, TableLocks& table,
+               std::size_t position, const Job& job)
+    : storage_(storage) {
   std::int64_t believed_bytes = 0;
   {
     // With no write under way, the running size and the snapshot are of the same rows.
     const std::scoped_lock closed(table.gate);
-    view_ = core.catalog.view();
+    view_ = catalog.view();
     table_ = &view_.tables->at(table);
     believed_bytes = table_->regions[position]->load->bytes;
   }

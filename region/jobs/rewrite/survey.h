@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "region/api/core.h"
+#include "region/catalog/catalog.h"
 
 namespace regiondb::region {
 
@@ -20,7 +20,8 @@ RowsSize measure_rows(const Storage& storage, const View& view, const KeyRange& 
 /// One region's rows at one moment. Making it corrects the region's size. Hold the table's turn.
 class Survey {
  public:
-  Survey(Core& core, TableLocks& table, std::size_t position, const Job& job);
+  Survey(const Storage& storage, const Catalog& catalog, TableLocks& table, std::size_t position,
+         const Job& job);
 
   [[nodiscard]] RowsSize size() const { return size_; }
   /// The places that cut it into `pieces` of about equal bytes; at most one piece for each row.

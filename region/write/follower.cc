@@ -2,7 +2,7 @@
 // indexes are kept, unique values may shift within a batch, and the batch's position is stored with
 // it: as the key of its record in the follower's own feed.
 
-#include "region/write/apply.h"
+#include "region/write/follower.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +10,6 @@
 #include "engine/storage/iterator.h"
 #include "region/catalog/definitions.h"
 #include "region/catalog/records.h"
-#include "region/write/write.h"
 
 namespace regiondb::region {
 namespace {
@@ -49,9 +48,36 @@ Edit repeat_row_change(const RowChange& change, Row& row, bool exists) {
   return Edit::write;
 }
 
-void repeat_row_changes(Core& core, std::span<const RowChange> changes,
-                        const WriteOptions& options) {
-  const std::shared_ptr<const Tables> tables = core.catalog.tables();
+std::string shape_of(TableSpec spec) {
+  spec.max_region_bytes = 0;
+  spec.change_feed = false;
+  std::string shape;
+  put_table_spec(shape, spec);
+  return shape;
+}
+
+const Column& added_column(const TableChange& change) {
+  const std::optional<std::size_t> position = change.table.find_column(change.column);
+  if (position) return change.table.columns[*position];
+  engine::fail(ErrorCode::invalid_argument, "it adds a column {} that its table lacks",
+               change.column);
+}
+
+}  // namespace
+
+bool Follower::apply(const ChangeBatch& batch, const WriteOptions& options) {
+  return feed_.follow(batch.position, [&] {
+    if (batch.table && !batch.rows.empty()) {
+      engine::fail(ErrorCode::invalid_argument, "it changes both rows and a table");
+    }
+    if (batch.table) repeat_table_change(*batch.table, batch.position);
+    if (!batch.rows.empty()) repeat_row_changes(batch.rows, options, batch.position);
+  });
+}
+
+void Follower::repeat_row_changes(std::span<const RowChange> changes, const WriteOptions& options,
+                                  const Mandate& mandate) {
+  const std::shared_ptr<const Tables> tables = catalog_.tables();
   std::vector<Modifier> modifiers;
   modifiers.reserve(changes.size());
   std::vector<Write> writes;
@@ -68,19 +94,28 @@ void repeat_row_changes(Core& core, std::span<const RowChange> changes,
                       .key = change.key,
                       .modifier = &modifiers.back()});
   }
-  commit(core, writes, options);
+  writer_.write(writes, options, mandate);
 }
 
-std::string shape_of(TableSpec spec) {
-  spec.max_region_bytes = 0;
-  spec.change_feed = false;
-  std::string shape;
-  put_table_spec(shape, spec);
-  return shape;
+void Follower::repeat_table_change(const TableChange& change, const Mandate& mandate) {
+  using Kind = TableChange::Kind;
+  if (change.kind == Kind::create_table || change.kind == Kind::start_feed) {
+    return start_following(change, mandate);
+  }
+  const std::shared_ptr<TableLocks> locks =
+      followed_table(*catalog_.tables(), change.table.name).locks;
+  if (change.kind == Kind::drop_table) return alterer_.drop_table(locks->name, mandate);
+  alterer_.define(
+      *locks,
+      [&](TableState& table) {
+        if (change.kind == Kind::add_column) add_column(table, added_column(change));
+        if (change.kind == Kind::drop_column) drop_column(table, change.column);
+        if (change.kind == Kind::stop_feed) set_change_feed(table, false);
+      },
+      mandate);
 }
 
-/// The leader's table is new, or has just been given a feed.
-void start_following(Core& core, const TableChange& change) {
+void Follower::start_following(const TableChange& change, const Mandate& mandate) {
   TableSpec spec = change.table;
   spec.change_feed = true;
   if (change.had_rows) {
@@ -89,56 +124,25 @@ void start_following(Core& core, const TableChange& change) {
                  "a new backup",
                  spec.name);
   }
-  const std::shared_ptr<const Tables> tables = core.catalog.tables();
+  const std::shared_ptr<const Tables> tables = catalog_.tables();
   const TableState* const own = tables->find(spec.name);
   if (own == nullptr) {
-    create_table(core, spec, {});
+    alterer_.create_table(spec, {}, mandate);
     return;
   }
-  core.define(*own->locks, [&](TableState& table) {
-    if (shape_of(table.layout->spec()) != shape_of(spec) ||
-        engine::Iterator(core.storage, {}, table.all_rows()).valid()) {
-      engine::fail(ErrorCode::already_exists,
-                   "this store has a table {} of its own, with other rows or columns than the "
-                   "leader's; drop it, and apply again",
-                   spec.name);
-    }
-    set_change_feed(table, true);
-  });
-}
-
-const Column& added_column(const TableChange& change) {
-  const std::optional<std::size_t> position = change.table.find_column(change.column);
-  if (position) return change.table.columns[*position];
-  engine::fail(ErrorCode::invalid_argument, "it adds a column {} that its table lacks",
-               change.column);
-}
-
-void repeat_table_change(Core& core, const TableChange& change) {
-  using Kind = TableChange::Kind;
-  if (change.kind == Kind::create_table || change.kind == Kind::start_feed) {
-    return start_following(core, change);
-  }
-  const std::shared_ptr<TableLocks> locks =
-      followed_table(*core.catalog.tables(), change.table.name).locks;
-  if (change.kind == Kind::drop_table) return drop_table(core, locks->name);
-  core.define(*locks, [&](TableState& table) {
-    if (change.kind == Kind::add_column) add_column(table, added_column(change));
-    if (change.kind == Kind::drop_column) drop_column(table, change.column);
-    if (change.kind == Kind::stop_feed) set_change_feed(table, false);
-  });
-}
-
-}  // namespace
-
-bool apply_batch(Core& core, const ChangeBatch& batch, const WriteOptions& options) {
-  return core.feed.follow(batch.position, [&] {
-    if (batch.table && !batch.rows.empty()) {
-      engine::fail(ErrorCode::invalid_argument, "it changes both rows and a table");
-    }
-    if (batch.table) repeat_table_change(core, *batch.table);
-    if (!batch.rows.empty()) repeat_row_changes(core, batch.rows, options);
-  });
+  alterer_.define(
+      *own->locks,
+      [&](TableState& table) {
+        if (shape_of(table.layout->spec()) != shape_of(spec) ||
+            engine::Iterator(storage_, {}, table.all_rows()).valid()) {
+          engine::fail(ErrorCode::already_exists,
+                       "this store has a table {} of its own, with other rows or columns than the "
+                       "leader's; drop it, and apply again",
+                       spec.name);
+        }
+        set_change_feed(table, true);
+      },
+      mandate);
 }
 
 }  // namespace regiondb::region

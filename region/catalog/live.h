@@ -1,0 +1,49 @@
+#pragma once
+
+// What goes with a table, a region or an index while the store is open, and changes in place.
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "region/base/locks.h"
+#include "region/catalog/commit_listener.h"
+
+namespace regiondb::region {
+
+/// Writers keep `bytes` up to date. A blind write or a crash can put it off, so the size policy
+/// measures before it acts.
+struct RegionLoad {
+  std::atomic<std::int64_t> bytes;
+  std::atomic<std::int64_t> saved_bytes;
+  /// When the policy last measured it and left it whole.
+  std::atomic<std::uint64_t> measured_bytes;
+  std::atomic<std::uint64_t> writes;
+};
+
+struct IndexActivity {
+  std::atomic<std::uint64_t> scans;
+  std::atomic<std::uint64_t> entries_written;
+  std::atomic<std::uint64_t> bytes_written;
+  std::atomic<double> build_progress;
+  /// Some thread has taken on its build.
+  std::atomic<bool> claimed;
+};
+
+/// What stays the same object through all of a table's states.
+struct TableLocks {
+  TableLocks(std::uint64_t id, std::string name) : id(id), name(std::move(name)) {}
+
+  const std::uint64_t id;
+  const std::string name;
+  Gate gate;
+  Turns turns;
+  /// How long each writer waits at the gate, so that a rewrite can catch up.
+  std::atomic<std::chrono::microseconds> throttle;
+  /// Of the rewrite under way. It changes only while the gate is closed.
+  CommitListener* listener = nullptr;
+};
+
+}  // namespace regiondb::region

@@ -1,0 +1,34 @@
+#include "region/jobs/recovery.h"
+
+#include "region/catalog/definitions.h"
+#include "region/catalog/stored_catalog.h"
+#include "region/jobs/rewrite/build.h"
+
+namespace regiondb::region {
+
+void recover(const Workshop& shop) {
+  for (const auto& [table_id, ranges] : load_intents(shop.storage, {})) {
+    shop.catalog.abandon(table_id, ranges);
+    shop.upkeep.after_erasure(ranges);
+  }
+  purge_interrupted_builds(shop);
+
+  // Under other rules, a row may give other entries than those stored.
+  const std::shared_ptr<const Tables> tables = shop.catalog.tables();
+  for (const auto& [id, table] : tables->by_id) {
+    for (const Index& index : table->indexes) {
+      if (index.state == IndexState::disabled || index.rules == index.layout->rules()) continue;
+      // Writers must not get at a unique index before it is enforced again.
+      if (index.layout->spec().unique || index.state == IndexState::inactive) {
+        // A failure shows in the index's state.
+        std::ignore = engine::guarded([&] { refresh_index(shop, *table->locks, index.id(), {}); });
+        continue;
+      }
+      shop.alterer.define(*table->locks, [&](TableState& state) {
+        renew_index(state, index.layout->name(), shop.catalog.new_id());
+      });
+    }
+  }
+}
+
+}  // namespace regiondb::region

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+
+#include "index/filter_memory.h"
+#include "region/base/meters.h"
+#include "region/base/steps.h"
+#include "region/write/alterer.h"
+
+namespace regiondb::region {
+
+/// What is handed to a job that changes regions or indexes.
+struct Workshop {
+  const StoreOptions& options;
+  Storage& storage;
+  Catalog& catalog;
+  Alterer& alterer;
+  index::FilterMemory& filter_memory;
+  Meters& meters;
+  const Steps& steps;
+  const Upkeep& upkeep;
+  /// Tells the user's listener, and never fails. Call it with no lock held.
+  std::function<void(const Event&)> announce;
+};
+
+}  // namespace regiondb::region
