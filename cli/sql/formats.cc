@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "cli/file.h"
 #include "cli/output/console.h"
 #include "cli/output/csv.h"
@@ -67,10 +69,27 @@ void print_json(Reply& reply) {
   line.release();
 }
 
+/// A repeated name takes the first of `_2`, `_3` and so on that leaves it unlike all others.
+std::vector<std::string> distinct_names(std::span<const Column> columns) {
+  std::map<std::string, int> last_suffix;
+  for (const Column& column : columns) last_suffix[column.name] = 0;
+  std::vector<std::string> names;
+  for (const Column& column : columns) {
+    int& suffix = last_suffix[column.name];
+    std::string name = column.name;
+    while (++suffix > 1) {
+      name = fmt::format("{}_{}", column.name, suffix);
+      if (!last_suffix.contains(name)) break;
+    }
+    names.push_back(std::move(name));
+  }
+  return names;
+}
+
 void print_json_lines(Reply& reply) {
   std::vector<std::string> labels;
-  for (const Column& column : reply.columns()) {
-    labels.push_back((labels.empty() ? "{" : ",") + json_string(column.name) + ':');
+  for (const std::string& name : distinct_names(reply.columns())) {
+    labels.push_back((labels.empty() ? "{" : ",") + json_string(name) + ':');
   }
   for (const Row& row : reply) {
     std::string line;

@@ -35,6 +35,19 @@ class Formats(ProgramTest):
         }.items():
             self.assertEqual(self.printed(name, "SELECT id FROM t"), expected)
 
+    def test_jsonl_gives_each_column_a_key_of_its_own(self):
+        for names, keys in {
+            "n n n": "n n_2 n_3",
+            "n n n_2": "n n_3 n_2",
+            "n_2 n n n_2 n_3": "n_2 n n_4 n_2_2 n_3",
+        }.items():
+            columns = ", ".join(f"{i} AS {name}" for i, name in enumerate(names.split()))
+            row = json.loads(self.printed("jsonl", f"SELECT {columns}"))
+            self.assertEqual(row, {key: i for i, key in enumerate(keys.split())})
+        self.sql(TABLE + "UPSERT INTO t VALUES (1, 'a')")
+        line = self.printed("jsonl", "SELECT id, * FROM t")
+        self.assertEqual(line, '{"id":1,"id_2":1,"text":"a"}\n')
+
     def test_json_of_each_type(self):
         self.sql(TABLE + "UPSERT INTO t VALUES (1, 'é\n\x01')")
         for expression, expected in {
