@@ -1,5 +1,6 @@
 #include "cli/file.h"
 
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -55,6 +56,12 @@ File File::temporary() {
   std::FILE* const stream = fdopen(descriptor, "w+b");
   if (stream == nullptr) fail_system("make", name);
   return {stream, name};
+}
+
+std::optional<File> File::try_lock(const std::string& path) {
+  File file(std::fopen(path.c_str(), "rb"), path);
+  if (!file.stream_ || flock(file.descriptor(), LOCK_EX | LOCK_NB) != 0) return std::nullopt;
+  return file;
 }
 
 bool File::rereadable() const {

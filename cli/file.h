@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -20,6 +21,8 @@ class File {
   static File create(const std::string& path);
   /// In TMPDIR. It has no name there, so it vanishes however the program ends.
   static File temporary();
+  /// A file or directory under an exclusive `flock`. Empty if that cannot be had at once.
+  static std::optional<File> try_lock(const std::string& path);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   /// Its bytes, from the first, can be read more than once.

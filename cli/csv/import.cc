@@ -1,7 +1,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <sstream>
 
 #include "cli/command.h"
@@ -11,6 +10,7 @@
 #include "cli/csv/sheet.h"
 #include "cli/csv/staging.h"
 #include "cli/failure.h"
+#include "cli/new_store.h"
 #include "cli/open_store.h"
 #include "cli/output/console.h"
 #include "cli/output/progress_bar.h"
@@ -109,19 +109,33 @@ class Import {
         sheet_(open_sheet(arguments)) {}
 
   void run() {
-    const std::filesystem::path directory = arguments_["STORE"];
-    if (key_.empty() || (exists(directory) && !(is_directory(directory) && is_empty(directory)))) {
-      store_ = open_store(arguments_);
-      const Result<Table> table = store_->table(arguments_["TABLE"]);
-      if (table.ok()) return into_table(table.value());
-      if (key_.empty()) {
-        fail(table.error().code, "{}; --key COLUMN would create it", table.error().message);
-      }
-    }
-    into_new_table();
+    if (key_.empty() || !is_vacant(arguments_["STORE"])) return into_store(open_store(arguments_));
+    // Most faults of a file show before there is a store.
+    Layout layout = infer_layout();
+    with_store(arguments_["STORE"], options_, [&](const Store& store) {
+      into_new_table(store, layout);
+      wait_for(store);
+      return true;
+    });
   }
 
  private:
+  void into_store(const Store& store) {
+    if (const Result<Table> table = store.table(arguments_["TABLE"]); table.ok()) {
+      into_table(table.value());
+    } else if (key_.empty()) {
+      fail(table.error().code, "{}; --key COLUMN would create it", table.error().message);
+    } else {
+      Layout layout = infer_layout();
+      into_new_table(store, layout);
+    }
+    wait_for(store);
+  }
+
+  static void wait_for(const Store& store) {
+    store.wait_for_background_work(ProgressBar("finishing background work").job()).value();
+  }
+
   void into_table(const Table& table) {
     const TableSpec spec = table.schema().value()->table;
     const std::optional<Tenant> tenant = tenant_of(arguments_, spec);
@@ -138,19 +152,21 @@ class Import {
     finish(table, layout, staging);
   }
 
-  void into_new_table() {
+  Layout infer_layout() {
     if (arguments_.has(tenant_option.name)) {
       fail(ErrorCode::refused, "there is no table {}, and a tenant may not create one",
            arguments_["TABLE"]);
     }
     // With --rejects, the pass that loads will meet the same rows, and save them.
     const Sheet::Reject pass_over = [](const Record&, const std::string&) {};
-    Layout layout = Layout::inferred(sheet_, key_, conventions_,
-                                     arguments_.has("rejects") ? pass_over : stop_at_row);
-    if (!store_) store_ = Store::open(arguments_["STORE"], options_).value();
+    return Layout::inferred(sheet_, key_, conventions_,
+                            arguments_.has("rejects") ? pass_over : stop_at_row);
+  }
+
+  void into_new_table(const Store& store, Layout& layout) {
     const Table table =
-        store_->create_table({arguments_["TABLE"], layout.columns(), layout.key()}).value();
-    Staging staging = stage_or_drop(table, layout);
+        store.create_table({arguments_["TABLE"], layout.columns(), layout.key()}).value();
+    Staging staging = stage_or_drop(store, table, layout);
 
     std::vector<std::string> columns(layout.columns().size());
     std::ranges::transform(layout.columns(), columns.begin(), [](const Column& column) {
@@ -161,11 +177,11 @@ class Import {
   }
 
   /// Only the loader knows some faults, such as a key past its limit.
-  Staging stage_or_drop(const Table& table, Layout& layout) {
+  Staging stage_or_drop(const Store& store, const Table& table, Layout& layout) {
     try {
       return stage(table, layout, {});
     } catch (const Exception&) {
-      store_->drop_table(table.name()).value();
+      store.drop_table(table.name()).value();
       throw;
     }
   }
@@ -229,7 +245,6 @@ class Import {
     }
     print(printable(summary) + '\n');
     flush_output();
-    store_->wait_for_background_work(ProgressBar("finishing background work").job()).value();
   }
 
   const Arguments& arguments_;
@@ -239,7 +254,6 @@ class Import {
   /// It is read before the store is opened, so that `export` can feed it from the same store.
   Sheet sheet_;
   std::optional<Rejects> rejects_;
-  std::optional<Store> store_;
   bool padded_ = false;
   /// The line of the first row that equals the header, or 0.
   std::uint64_t second_header_ = 0;

@@ -8,6 +8,7 @@
 #include "cli/failure.h"
 #include "cli/file.h"
 #include "cli/held_signals.h"
+#include "cli/new_store.h"
 #include "cli/open_store.h"
 #include "cli/output/console.h"
 #include "cli/output/text.h"
@@ -106,18 +107,22 @@ Exit run_sql(const Arguments& arguments) {
 
   FailedBuilds failed_builds;
   const auto listener = [&](const Event& event) { failed_builds.hear(event); };
-  const Store store =
-      Store::open(arguments["STORE"], store_options(arguments, {.listener = listener})).value();
-  Runner runner(store, arguments.text(tenant_option.name), format, arguments.has("keep-going"));
-  if (interactive) {
-    const std::jthread watcher = ctrl_c.watch([&](int) { runner.cancel(); });
-    run_shell(store, arguments.has(tenant_option.name), runner);
-  } else {
-    run_script(runner, sql ? *sql : read_start(*input), input);
-  }
+  bool failed = false;
+  with_store(arguments["STORE"], store_options(arguments, {.listener = listener}),
+             [&](const Store& store) {
+               Runner runner(store, arguments.text(tenant_option.name), format,
+                             arguments.has("keep-going"));
+               if (interactive) {
+                 const std::jthread watcher = ctrl_c.watch([&](int) { runner.cancel(); });
+                 run_shell(store, arguments.has(tenant_option.name), runner);
+               } else {
+                 run_script(runner, sql ? *sql : read_start(*input), input);
+               }
 
-  finish_background_work(store, ctrl_c);
-  const bool failed = failed_builds.report(store) || (runner.any_failed() && !interactive);
+               finish_background_work(store, ctrl_c);
+               failed = failed_builds.report(store) || (runner.any_failed() && !interactive);
+               return !runner.any_failed();
+             });
   return failed ? Exit::failed : Exit::done;
 }
 
