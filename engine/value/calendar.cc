@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "engine/failure.h"
+#include "engine/value/convert.h"
 #include "engine/value/text.h"
 
 namespace regiondb::engine {
@@ -14,6 +16,7 @@ class TimeReader {
 
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
   [[nodiscard]] bool read_all() const { return valid_ && at_end(); }
+  [[nodiscard]] bool too_fine() const { return too_fine_; }
 
   Date date() {
     const std::chrono::year year{number(4, 9999)};
@@ -67,13 +70,16 @@ class TimeReader {
     valid_ &= at_digit();
     int microseconds = 0;
     for (int unit = 100'000; at_digit(); unit /= 10) {
-      microseconds += unit * number(1, unit > 0 ? 9 : 0);
+      const int digit = number(1, 9);
+      microseconds += unit * digit;
+      too_fine_ |= unit == 0 && digit != 0;
     }
     return std::chrono::microseconds{microseconds};
   }
 
   std::string_view rest_;
   bool valid_ = true;
+  bool too_fine_ = false;
 };
 
 }  // namespace
@@ -107,7 +113,13 @@ std::optional<Timestamp> parse_timestamp(std::string_view text) {
     time += reader.time_of_day();
     time -= reader.zone_offset();
   }
-  return reader.read_all() ? std::optional(time) : std::nullopt;
+  if (!reader.read_all()) return std::nullopt;
+  if (reader.too_fine()) {
+    fail(ErrorCode::type_mismatch,
+         "{} is not a valid TIMESTAMP: its fraction of a second is finer than a microsecond",
+         describe(text));
+  }
+  return time;
 }
 
 }  // namespace regiondb::engine

@@ -26,7 +26,7 @@ std::string format_date(Date day);
 std::string format_timestamp(Timestamp time, char separator);
 
 /// Reads all of `DATE[{T| }HH:MM[:SS[.FRACTION]][Z|{+|-}HH[[:]MM]]]`. Empty if that is no real
-/// time, or is finer than a microsecond. The result may be just outside the calendar.
+/// time; fails if it is finer than a microsecond. The result may be just outside the calendar.
 std::optional<Timestamp> parse_timestamp(std::string_view text);
 
 }  // namespace regiondb::engine

@@ -189,6 +189,12 @@ class Values(ProgramTest):
             if kind == "VARCHAR":
                 self.assertEqual(list(stored[: len(fields)]), [field or None for field in fields])
 
+    def test_sql_reads_a_fraction_as_import_does(self):
+        for form in ("TIMESTAMP '%s'", "CAST('%s' AS TIMESTAMP)"):
+            query = "SELECT " + form % "2024-05-01 10:00:00.123456%s"
+            self.assertEqual(self.sql(query % "000"), [["2024-05-01T10:00:00.123456Z"]])
+            self.fails("sql", "db", "-c", query % "7", saying="fraction of a second")
+
     def test_says_why_a_column_of_numbers_is_text(self):
         feed = 'id,n,list\n1,10,"1,2"\n2,n/a,"3,4"\n'
         notes = self.expect(0, "import", "db", "t", "-", "--key", "id", feed=feed).stderr
