@@ -27,12 +27,15 @@ SPELLINGS = [
             "2024-02-02",
         ),
     ),
+    ("DATE", {"2023.1.4": "2023-01-04", "4010-1-2": "4010-01-02", "14.10.1066": "1066-10-14"}),
     (
         "TIMESTAMP",
         dict.fromkeys(
             [
                 "2024-02-29 00:30",
                 "2024-02-29T00:30:00.000000000Z",
+                "2024.2.29 00:30:00.0000000",
+                "2024-02-28 14:30-10:00",
                 "2024-02-29T06:00:00+05:30",
                 "2024-02-28 19:30:00 -0500",
                 "2024-02-29 01:30:00+01",
@@ -86,6 +89,20 @@ INFERRED = [
     ("VARCHAR", ["2024-02-30"]),
     ("VARCHAR", ["13/01/2024", "01/13/2024"]),
     ("VARCHAR", ["2024-02-29T08:00:00.123456789Z"]),
+    ("TIMESTAMP", ["2024-05-01 10:00:00.1234560", "2024.5.1 10:00", "2024-5-1 10:00"]),
+    ("TIMESTAMP", ["2024-05-01T09:00-10:00", "2024-05-01 09:00:00-10:00", "2024-05-01 9:00 -0500"]),
+    ("DATE", ["2024/1/5", "13.2.2024", "31.12.9999", "01.01.0001", "1066-10-14", "2024-Mar-5"]),
+    ("DECIMAL(38,2)", ["12345678901234567000", "0.25"]),
+    ("VARCHAR", ["1", "12E-3"]),
+    *(
+        ("VARCHAR", fields)
+        for code in [
+            *("2023.1.4", "2023.10.14", "2021.01.08", "6.1.7601", "13.1.1200"),
+            *("4010-1-2", "2010-10-2", "4010/10/12", "20-10-4010", "12-DEC-5000", "01020304"),
+            *("2024-05-01 09:00-10:00", "9999-12-31T23:59:59-05:00"),
+        ]
+        for fields in ([code], ["2024-01-31", code])
+    ),
 ]
 
 
@@ -189,6 +206,17 @@ class Values(ProgramTest):
             if kind == "VARCHAR":
                 self.assertEqual(list(stored[: len(fields)]), [field or None for field in fields])
 
+    def test_names_the_part_of_a_time_that_is_wrong(self):
+        self.make_tables(["TIMESTAMP"])
+        for field, part in {
+            "2024-05-01 10:00:00.1234567": "fraction of a second",
+            "5/31/2024 10:00:00.0000001 PM": "fraction of a second",
+            "2024-05-01 25:00": "time of day",
+            "2024-05-01 10:00 CET": "offset",
+            "2024-05-32 10:00:00.1234567": "real day",
+        }.items():
+            self.fails("import", "db", "t0", "-", feed=column_of([field]), saying=part)
+
     def test_sql_reads_a_fraction_as_import_does(self):
         for form in ("TIMESTAMP '%s'", "CAST('%s' AS TIMESTAMP)"):
             query = "SELECT " + form % "2024-05-01 10:00:00.123456%s"
@@ -196,11 +224,12 @@ class Values(ProgramTest):
             self.fails("sql", "db", "-c", query % "7", saying="fraction of a second")
 
     def test_says_why_a_column_of_numbers_is_text(self):
-        feed = 'id,n,list\n1,10,"1,2"\n2,n/a,"3,4"\n'
+        feed = 'id,n,list,v\n1,10,"1,2",2023.1.4\n2,n/a,"3,4",\n'
         notes = self.expect(0, "import", "db", "t", "-", "--key", "id", feed=feed).stderr
         self.assertIn("column n is VARCHAR: line 3 has 'n/a'", notes)
         self.assertIn("column list is VARCHAR: with --decimal comma", notes)
-        self.assertEqual(self.rows(), [[1, "10", "1,2"], [2, "n/a", "3,4"]])
+        self.assertIn("column v is VARCHAR: line 2 has '2023.1.4'", notes)
+        self.assertEqual(self.rows(), [[1, "10", "1,2", "2023.1.4"], [2, "n/a", "3,4", None]])
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 #include "cli/csv/values/calendar.h"
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 #include <string>
@@ -42,6 +43,16 @@ struct WrittenDate {
   std::string_view year{};
   int month = -1;
   std::string_view day{};
+  /// As in `2024-01-05`, which is also how a date is printed.
+  bool standard = false;
+  /// As in `2024.01.05` or `2024-1-5`.
+  bool like_version = false;
+};
+
+struct WrittenClock {
+  std::chrono::microseconds time{};
+  bool has_seconds = false;
+  bool finer_than_microseconds = false;
 };
 
 std::optional<Date> make_date(const WrittenDate& written, std::optional<int> years_from) {
@@ -79,19 +90,28 @@ WrittenDate take_date(Scanner& scanner, DateOrder order) {
   const std::string_view third = scanner.take_digits();
 
   const int month = name.empty() ? figure(second, 1, 2) : month_number(name);
-  if (first.size() == 4) return {first, month, third};
+  if (first.size() == 4) {
+    const bool standard = separator == '-' && second.size() == 2 && third.size() == 2;
+    return {first, month, third, standard, !standard && name.empty() && separator != '/'};
+  }
   if (!name.empty() || order == DateOrder::day_first) return {third, month, first};
   return {third, figure(first, 1, 2), second};
 }
 
-std::optional<chrono::microseconds> take_clock(Scanner& scanner) {
+/// In a year that records speak of, or one of the days that stand for "always" and "never".
+bool is_likely_day(chrono::year_month_day date) {
+  if (date.year() >= chrono::year(2200)) return date == date.year() / 12 / 31;
+  return date.year() >= chrono::year(1500) || date == chrono::year(1) / 1 / 1;
+}
+
+std::optional<WrittenClock> take_clock(Scanner& scanner) {
   int hour = figure(scanner.take_digits(), 1, 2);
   const int minute = scanner.take(":") ? figure(scanner.take_digits(), 2, 2) : -1;
   const bool has_seconds = scanner.take(":");
   const int second = has_seconds ? figure(scanner.take_digits(), 2, 2) : 0;
   std::string fraction(has_seconds && scanner.take_one_of(".,") != 0 ? scanner.take_digits() : "0");
-  if (fraction.empty() || fraction.find_first_not_of('0', 6) != std::string::npos)
-    return std::nullopt;
+  if (fraction.empty()) return std::nullopt;
+  const bool finer = fraction.find_first_not_of('0', 6) != std::string::npos;
   fraction.resize(6, '0');
 
   Scanner ahead = scanner;
@@ -104,8 +124,9 @@ std::optional<chrono::microseconds> take_clock(Scanner& scanner) {
   if (std::min({hour, minute, second}) < 0 || hour > 23 || std::max(minute, second) > 59) {
     return std::nullopt;
   }
-  return chrono::hours(hour) + chrono::minutes(minute) + chrono::seconds(second) +
-         chrono::microseconds(figure(fraction, 6, 6));
+  const chrono::seconds whole =
+      chrono::hours(hour) + chrono::minutes(minute) + chrono::seconds(second);
+  return WrittenClock{whole + chrono::microseconds(figure(fraction, 6, 6)), has_seconds, finer};
 }
 
 /// Nothing, `Z`, `UTC`, `+01`, `+0100` or `+01:00`.
@@ -126,17 +147,26 @@ std::optional<chrono::minutes> take_offset(Scanner& scanner) {
 
 }  // namespace
 
-std::optional<Moment> read_moment(std::string_view text, DateOrder order,
-                                  std::optional<int> years_from) {
+std::variant<Moment, MomentFault> read_moment(std::string_view text, DateOrder order,
+                                              std::optional<int> years_from) {
   Scanner scanner(text);
-  const std::optional<Date> day = make_date(take_date(scanner, order), years_from);
-  if (!day) return std::nullopt;
-  if (scanner.done()) return Moment{*day};
-  if (!scanner.take(", ") && scanner.take_one_of("Tt ") == 0) return std::nullopt;
+  const WrittenDate written = take_date(scanner, order);
+  const std::optional<Date> day = make_date(written, years_from);
+  if (!day) return MomentFault::day;
+  if (scanner.done()) {
+    return Moment{*day, false, written.like_version || !(written.standard || is_likely_day(*day))};
+  }
+  const bool after_t = scanner.take_one_of("Tt") != 0;
+  if (!after_t && !scanner.take(", ") && !scanner.take(" ")) return MomentFault::day;
   const auto clock = take_clock(scanner);
+  if (!clock) return MomentFault::clock;
   const auto offset = take_offset(scanner);
-  if (!clock || !offset || !scanner.done()) return std::nullopt;
-  return Moment{*day + *clock - *offset, true};
+  if (!offset || !scanner.done()) return MomentFault::zone;
+  if (clock->finer_than_microseconds) return MomentFault::fraction;
+
+  const bool like_hours = !after_t && !clock->has_seconds && *offset < chrono::minutes(0) &&
+                          std::ranges::count(text, ':') == 2;
+  return Moment{*day + clock->time - *offset, true, like_hours};
 }
 
 }  // namespace regiondb::cli

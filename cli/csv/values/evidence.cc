@@ -13,12 +13,15 @@ NumberReadings::NumberReadings(std::string_view text, const Conventions& convent
 }
 
 DateReadings::DateReadings(std::string_view text, const Conventions& conventions) {
-  if (conventions.date_order != DateOrder::month_first) {
-    day_first = read_moment(text, DateOrder::day_first, conventions.years_from);
-  }
-  if (conventions.date_order != DateOrder::day_first) {
-    month_first = read_moment(text, DateOrder::month_first, conventions.years_from);
-  }
+  const auto read = [&](DateOrder order) -> std::optional<Moment> {
+    if (conventions.date_order.value_or(order) != order) return std::nullopt;
+    const auto reading = read_moment(text, order, conventions.years_from);
+    if (const Moment* const moment = std::get_if<Moment>(&reading)) return *moment;
+    fault = std::max(fault, std::get<MomentFault>(reading));
+    return std::nullopt;
+  };
+  day_first = read(DateOrder::day_first);
+  month_first = read(DateOrder::month_first);
   ambiguous = day_first && month_first && day_first != month_first;
 }
 

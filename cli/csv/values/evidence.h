@@ -33,6 +33,8 @@ struct DateReadings {
   std::optional<Moment> day_first;
   std::optional<Moment> month_first;
   bool ambiguous = false;
+  /// Of the failed reading that got furthest.
+  MomentFault fault = MomentFault::day;
 };
 
 /// What the unambiguous values of a column show.

@@ -101,6 +101,16 @@ std::string_view why_no_date(std::string_view text, const Conventions& conventio
   };
   if (readable(conventions.years_from)) return "it does not agree with --dates";
   if (readable(2000)) return "its century is in doubt; give --dates, and --years-from YEAR";
+  switch (DateReadings(text, {.years_from = conventions.years_from.value_or(2000)}).fault) {
+    case MomentFault::day:
+      break;
+    case MomentFault::clock:
+      return "its time must be a real time of day, as in 23:59:59";
+    case MomentFault::zone:
+      return "only Z, UTC or an offset such as +01:00 may follow its time";
+    case MomentFault::fraction:
+      return "its fraction of a second is finer than a microsecond";
+  }
   return "it must be a real day, as in 2024-02-29";
 }
 

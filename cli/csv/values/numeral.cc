@@ -42,7 +42,8 @@ bool take_exponent(Scanner& scanner, Numeral& numeral) {
   const std::string_view digits = scanner.take_digits();
   if (digits.empty() || digits.size() > 3 || numeral.grouped) return false;
   numeral.exponent = std::stoi(std::string(digits)) * (sign == '-' ? -1 : 1);
-  numeral.may_be_code = numeral.may_be_code || (sign == 0 && numeral.fraction.empty());
+  const bool scientific = !numeral.fraction.empty() || (sign != 0 && numeral.whole.size() == 1);
+  numeral.may_be_code = numeral.may_be_code || !scientific;
   return true;
 }
 

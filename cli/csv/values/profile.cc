@@ -1,6 +1,7 @@
 #include "cli/csv/values/profile.h"
 
 #include <algorithm>
+#include <chrono>
 
 #include "cli/output/text.h"
 
@@ -8,6 +9,8 @@ namespace regiondb::cli {
 namespace {
 
 constexpr std::uint8_t decimal_digits = 38;
+/// A longer whole number is only near its double, even if the digits that are printed agree.
+constexpr std::size_t whole_double_digits = 16;
 
 bool is_bigint(const Numeral& numeral) {
   if (numeral.exponent || !numeral.fraction.empty()) return false;
@@ -19,6 +22,13 @@ bool is_bigint(const Numeral& numeral) {
 bool is_negative_zero(const Numeral& numeral) {
   return numeral.negative && numeral.whole == "0" &&
          numeral.fraction.find_first_not_of('0') == std::string::npos;
+}
+
+bool is_surely_time(const std::optional<Moment>& moment) {
+  // An offset can take it out of the calendar.
+  constexpr Date first = std::chrono::year(1) / 1 / 1;
+  constexpr Date end = std::chrono::year(10000) / 1 / 1;
+  return moment && !moment->may_be_code && moment->time >= first && moment->time < end;
 }
 
 }  // namespace
@@ -46,7 +56,8 @@ std::optional<Type> NumberProfile::type() const {
   const bool as_double = fits_double_ && !padded_;
   const bool as_decimal = fits_decimal_ && max_whole_digits_ + max_scale_ <= decimal_digits &&
                           (!padded_ || min_scale_ == max_scale_);
-  const bool decimal_is_closer = max_scale_ == 0 || (max_scale_ == 1 && point_zero_);
+  const bool decimal_is_closer = max_scale_ == 0 || (max_scale_ == 1 && point_zero_) ||
+                                 max_whole_digits_ > whole_double_digits;
   if (as_decimal && (decimal_is_closer || !as_double)) {
     return Type::decimal(decimal_digits, static_cast<std::uint8_t>(max_scale_));
   }
@@ -66,7 +77,7 @@ void ColumnProfile::add(std::string_view text, std::uint64_t line) {
   } else if (point_.type() || comma_.type()) {
     add_as_number(text, line);
   }
-  if (has_values_ && !may_be_typed()) spoiler_ = {line, std::string(text)};
+  if ((has_values_ || like_dates_) && !may_be_typed()) spoiler_ = {line, std::string(text)};
   has_values_ = has_values_ || !special;
 }
 
@@ -80,8 +91,9 @@ void ColumnProfile::add_as_number(std::string_view text, std::uint64_t line) {
 
 void ColumnProfile::add_as_date(std::string_view text, std::uint64_t line) {
   const DateReadings readings(text, conventions_);
-  day_first_ = day_first_ && readings.day_first;
-  month_first_ = month_first_ && readings.month_first;
+  like_dates_ = readings.day_first || readings.month_first || readings.fault != MomentFault::day;
+  day_first_ = day_first_ && is_surely_time(readings.day_first);
+  month_first_ = month_first_ && is_surely_time(readings.month_first);
   if (!day_first_ && !month_first_) return;
   timed_ = timed_ || (day_first_ ? readings.day_first : readings.month_first)->timed;
   evidence_.observe(readings);

@@ -70,6 +70,7 @@ class ColumnProfile {
   bool boolean_ = true;
   NumberProfile point_;
   NumberProfile comma_;
+  bool like_dates_ = false;
   bool day_first_ = true;
   bool month_first_ = true;
   bool timed_ = false;
