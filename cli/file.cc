@@ -11,8 +11,6 @@
 namespace regiondb::cli {
 namespace {
 
-constexpr std::size_t block_bytes = std::size_t{64} << 10;
-
 struct stat status_of(int descriptor, const std::string& name) {
   struct stat status{};
   if (fstat(descriptor, &status) != 0) fail_system("read", name);
@@ -85,8 +83,8 @@ std::string File::read() {
   return block;
 }
 
-std::string File::read_at(std::uint64_t offset) const {
-  std::string block(block_bytes, '\0');
+std::string File::read_at(std::uint64_t offset, std::size_t most_bytes) const {
+  std::string block(most_bytes, '\0');
   const ssize_t count = pread(descriptor(), block.data(), block.size(), static_cast<off_t>(offset));
   if (count < 0) fail_system("read", name_);
   block.resize(count);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
@@ -16,6 +17,8 @@ std::filesystem::path temporary_folder();
 /// An open file, read and written without a buffer. Each failure throws an error that names it.
 class File {
  public:
+  static constexpr std::size_t block_bytes = std::size_t{64} << 10;
+
   /// "-" is standard input.
   static File open(const std::string& path);
   static File create(const std::string& path);
@@ -32,7 +35,8 @@ class File {
 
   /// Waits for some bytes, and returns a block of those that have come. Empty at the end.
   std::string read();
-  [[nodiscard]] std::string read_at(std::uint64_t offset) const;
+  [[nodiscard]] std::string read_at(std::uint64_t offset,
+                                    std::size_t most_bytes = block_bytes) const;
   void write(std::string_view bytes);
 
  private:

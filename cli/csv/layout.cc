@@ -5,6 +5,7 @@
 #include "cli/csv/name_finder.h"
 #include "cli/csv/values/field.h"
 #include "cli/csv/values/profile.h"
+#include "cli/csv/values/spellings.h"
 #include "cli/failure.h"
 #include "cli/output/text.h"
 #include "regiondb/limits.h"
@@ -97,8 +98,27 @@ Layout Layout::inferred(Sheet& sheet, std::span<const std::string> key, Conventi
     } catch (const BadRow& bad) {
       reject({.line = sample->line}, sheet.place(sample->line, i) + ": " + bad.why);
     }
+    // In plain digits, each BIGINT that is inferred has one spelling.
+    const bool spelled_one_way = columns[i].type == Type::varchar() ||
+                                 (columns[i].type == Type::bigint() && profiles[i].only_digits());
+    if (!columns[i].nullable && !spelled_one_way) layout.keep_keys_apart(i);
   }
   return layout;
+}
+
+void Layout::keep_keys_apart(std::size_t column) {
+  Spellings spellings;
+  const auto add = [&](const Record& row) {
+    const std::optional<std::string>& text = row.fields[column];
+    if (text) spellings.add(read_value(text, column), *text, row.line);
+  };
+  sheet_->for_each_row("checking keys", add, [](const Record&, const std::string&) {});
+  const auto lines = spellings.find_two_of_one_value();
+  if (!lines) return;
+  Column& key = columns_[column];
+  notes_.push_back(fmt::format("column {} is VARCHAR: lines {} and {} differ in it, but not as {}",
+                               key.name, lines->first, lines->second, key.type.to_sql()));
+  key.type = Type::varchar();
 }
 
 void Layout::add_column(Column column) {

@@ -41,6 +41,8 @@ class Layout {
     conventions_.delimiter = sheet.delimiter();
   }
   void add_column(Column column);
+  /// Makes a key column text if its type would give two different fields one value.
+  void keep_keys_apart(std::size_t column);
   Value read_value(const std::optional<std::string>& text, std::size_t column);
   const Evidence& evidence_of(std::size_t column);
 

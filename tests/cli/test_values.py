@@ -105,6 +105,23 @@ INFERRED = [
     ),
 ]
 
+# In each, the first two fields would have one value in the type that the column has if it is no key.
+KEYS_THAT_ONLY_TEXT_KEEPS_APART = [
+    ["1", "1.0", "1.1"],
+    ["10", "10.00", "12.50"],
+    ["0", "-0"],
+    ["1e-5", "0.00001"],
+    ["1,000,000", "1000000"],
+    ["1'000", "1000"],
+    ["-5", "\u22125"],
+    ["true", "TRUE"],
+    ["2024-01-31", "31.01.2024"],
+    ["31.1.2024", "31.01.2024"],
+    ["2024-01-31", "2024-01-31 00:00"],
+    ["2024-01-31T10:00:00Z", "2024-01-31T11:00:00+01:00"],
+    ["2024-01-31 10:00:00.1", "2024-01-31 10:00:00.10"],
+]
+
 
 def column_of(fields):
     return "id;v\n" + "".join(f"{i};{field}\n" for i, field in enumerate(fields))
@@ -205,6 +222,34 @@ class Values(ProgramTest):
         for (kind, fields), stored in zip(INFERRED, columns):
             if kind == "VARCHAR":
                 self.assertEqual(list(stored[: len(fields)]), [field or None for field in fields])
+
+    def test_an_inferred_key_joins_no_fields_that_differ(self):
+        for i, fields in enumerate(KEYS_THAT_ONLY_TEXT_KEEPS_APART):
+            for table, key in ((f"t{i}", "v"), (f"pair{i}", "same,v")):
+                with self.subTest(fields=fields, key=key):
+                    feed = "same;v\n" + "".join(f"1;{field}\n" for field in fields)
+                    done = self.expect(0, "import", "db", table, "-", "--key", key, feed=feed)
+                    self.assertEqual(self.values(table), sorted(fields))
+                    self.assertIn("column v is VARCHAR: lines 2 and 3 differ", done.stderr)
+
+    def test_a_key_whose_values_have_one_spelling_each_keeps_its_type(self):
+        for kind, fields in {
+            "BIGINT": ["999", "1,000,000", "5000"],
+            "DOUBLE": ["1", "1.5", "2.25"],
+            "DECIMAL": ["10", "12.50"],
+            "DATE": ["31.01.2024", "2024-02-01"],
+            "TIMESTAMP": ["2024-10-27T02:30:00+02:00", "2024-10-27T02:30:00+01:00"],
+        }.items():
+            feed = column_of(fields * 2)
+            done = self.expect(0, "import", "db", f"t_{kind}", "-", "--key", "v", feed=feed)
+            self.assertIn(f"v {kind}", done.stderr)
+            self.assertEqual(len(self.values(f"t_{kind}")), len(fields))
+
+    def test_two_spellings_of_a_key_are_found_however_far_apart(self):
+        feed = "v\n" + "".join(f"{i}.5\n" for i in range(70_000))
+        for table, last, kind in (("t", "7.5", "v DOUBLE"), ("u", "0.75e1", "lines 9 and 70002")):
+            done = self.expect(0, "import", "db", table, "-", "--key", "v", feed=feed + last)
+            self.assertIn(kind, done.stderr)
 
     def test_names_the_part_of_a_time_that_is_wrong(self):
         self.make_tables(["TIMESTAMP"])

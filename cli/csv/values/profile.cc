@@ -69,6 +69,7 @@ std::optional<Type> NumberProfile::type() const {
 void ColumnProfile::add(std::string_view text, std::uint64_t line) {
   if (text.empty() || !may_be_typed()) return;
   boolean_ = boolean_ && (fold_case(text) == "true" || fold_case(text) == "false");
+  only_digits_ = only_digits_ && text.find_first_not_of("-0123456789") == std::string_view::npos;
   if (day_first_ || month_first_) add_as_date(text, line);
   const bool special = text == "NaN" || text == "Infinity" || text == "-Infinity";
   if (special) {

@@ -51,6 +51,8 @@ class ColumnProfile {
   /// `shared` is its evidence after `share_evidence`.
   [[nodiscard]] Type type(const Evidence& shared) const;
 
+  /// Its fields have nothing but digits and minus signs.
+  [[nodiscard]] bool only_digits() const { return only_digits_; }
   /// The first field that could be read in two ways.
   [[nodiscard]] const std::optional<Sample>& first_ambiguous() const { return first_ambiguous_; }
   /// For a column that is text, but looked like something else: the field that decided it.
@@ -67,6 +69,7 @@ class ColumnProfile {
   Conventions conventions_;
   /// It has had a field that is neither empty nor a word such as NaN.
   bool has_values_ = false;
+  bool only_digits_ = true;
   bool boolean_ = true;
   NumberProfile point_;
   NumberProfile comma_;
