@@ -122,9 +122,7 @@ class SelectPlanner {
         columns.back().type = shown_type(*item.expression, columns.back().type);
         continue;
       }
-      if (!relation_ || (!item.name.text.empty() && !binder_.is_table(item.name.text))) {
-        engine::fail_at(item.name.place, ErrorCode::not_found, "* names no table of the query");
-      }
+      binder_.check_star(item.name);
       for (std::size_t i = 0; i < relation_->visible().size(); ++i) {
         const std::size_t position = relation_->position_of_visible(i);
         add({engine::bound_column(position, relation_->visible()[i], item.name.place), item.name});

@@ -41,6 +41,11 @@ std::size_t terms_in(const Node& node) {
   return terms;
 }
 
+[[noreturn]] void refuse_correlation(Place place, std::string_view name) {
+  engine::fail_at(place, ErrorCode::unsupported,
+                  "correlated subqueries are not supported: {} belongs to an outer table", name);
+}
+
 }  // namespace
 
 StatementBinder::StatementBinder(Planning& planning, const Relation* relation,
@@ -48,7 +53,8 @@ StatementBinder::StatementBinder(Planning& planning, const Relation* relation,
     : Binder(relation != nullptr ? relation->visible() : std::span<const Column>()),
       planning_(planning),
       relation_(relation),
-      alias_(alias) {}
+      alias_(alias),
+      outer_(planning.enclosing) {}
 
 Nodes StatementBinder::bind_where(const NodePtr& where) {
   Nodes terms;
@@ -61,7 +67,9 @@ Nodes StatementBinder::bind_where(const NodePtr& where) {
 
 NodePtr StatementBinder::bind_count(const NodePtr& count, std::string_view clause) {
   if (!count) return nullptr;
-  NodePtr bound = StatementBinder(planning_).bind(count);
+  StatementBinder without_columns(planning_);
+  without_columns.scope_ = this;
+  NodePtr bound = without_columns.bind(count);
   engine::require_kind(*bound, {Type::Kind::integer, Type::Kind::bigint}, clause, "an integer");
   return bound;
 }
@@ -90,6 +98,39 @@ bool StatementBinder::is_table(std::string_view name) const {
   const std::string_view table = relation_->spec().name;
   return engine::same_name(name, alias_) || engine::same_name(name, table) ||
          engine::same_name(name, table.substr(table.find('.') + 1));
+}
+
+bool StatementBinder::goes_by(std::string_view name) const {
+  return alias_.empty() ? is_table(name) : engine::same_name(name, alias_);
+}
+
+bool StatementBinder::means_table(std::string_view name) const {
+  if (goes_by(name)) return true;
+  for (const StatementBinder* outer = outer_; outer != nullptr; outer = outer->outer_) {
+    if (outer->goes_by(name)) return false;
+  }
+  return is_table(name);
+}
+
+void StatementBinder::check_star(const Name& name) const {
+  if (relation_ != nullptr && (name.text.empty() || means_table(name.text))) return;
+  for (const StatementBinder* outer = outer_; outer != nullptr; outer = outer->outer_) {
+    if (!name.text.empty() && outer->is_table(name.text)) {
+      refuse_correlation(name.place, name.text + ".*");
+    }
+  }
+  engine::fail_at(name.place, ErrorCode::not_found, "* names no table of the query");
+}
+
+std::optional<std::size_t> StatementBinder::own_column(const Node& node) {
+  const auto position = find_column(node.name);
+  if (!position || node.value.is_null()) return position;
+  const std::string_view qualifier = node.value.as<std::string>();
+  const std::size_t dot = qualifier.find('.');
+  const bool by_family =
+      engine::same_name(qualifier.substr(dot + 1), relation_->visible()[*position].family) &&
+      (dot == std::string_view::npos || means_table(qualifier.substr(0, dot)));
+  return by_family || means_table(qualifier) ? position : std::nullopt;
 }
 
 const SelectItem* StatementBinder::aliased_by(const Node& node) const {
@@ -128,24 +169,20 @@ NodePtr StatementBinder::resolve(const NodePtr& node) {
 }
 
 NodePtr StatementBinder::resolve_column(const NodePtr& node) {
-  if (!aliases.empty() && !find_column(node->name)) {
-    if (const SelectItem* item = aliased_by(*node)) return repeat(*item, node->place);
+  if (const auto position = own_column(*node)) {
+    const std::size_t in_table = relation_->position_of_visible(*position);
+    return engine::bound_column(in_table, relation_->spec().columns[in_table], node->place);
   }
-  const std::size_t position = Binder::resolve(node)->slot;
-  const std::size_t in_table = relation_->position_of_visible(position);
-  const Column& column = relation_->spec().columns[in_table];
-  if (!node->value.is_null()) {
-    const std::string_view qualifier = node->value.as<std::string>();
-    const std::size_t dot = qualifier.find('.');
-    const bool by_family = engine::same_name(qualifier.substr(dot + 1), column.family) &&
-                           (dot == std::string_view::npos || is_table(qualifier.substr(0, dot)));
-    if (!by_family && !is_table(qualifier)) {
-      engine::fail_at(node->place, ErrorCode::not_found,
-                      "no column named {}.{}; a query or subquery sees only its own table",
-                      qualifier, node->name);
-    }
+  if (const SelectItem* item = aliased_by(*node)) return repeat(*item, node->place);
+  const std::string written =
+      node->value.is_null() ? node->name : node->value.as<std::string>() + "." + node->name;
+  for (StatementBinder* outer = outer_; outer != nullptr; outer = outer->outer_) {
+    if (outer->own_column(*node)) refuse_correlation(node->place, written);
   }
-  return engine::bound_column(in_table, column, node->place);
+  // This fails, and suggests another name.
+  if (!find_column(node->name)) return Binder::resolve(node);
+  engine::fail_at(node->place, ErrorCode::not_found,
+                  "no column named {}; a query or subquery sees only its own table", written);
 }
 
 NodePtr StatementBinder::resolve_parameter(const Node& node) {
@@ -190,7 +227,9 @@ NodePtr StatementBinder::resolve_match(const Node& node) {
 }
 
 NodePtr StatementBinder::resolve_subquery(const Node& node) {
+  planning_.enclosing = scope_;
   const auto plan = plan_select(planning_.statement.subqueries[node.slot], planning_);
+  planning_.enclosing = outer_;
   planning_.subqueries.push_back(plan);
   if (node.operation == Operation::exists) {
     return engine::bound_constant(!rows_of_subquery(*plan, planning_, 1).empty(), node.place);

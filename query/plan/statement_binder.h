@@ -13,6 +13,7 @@
 namespace regiondb::query {
 
 struct SelectPlan;
+class StatementBinder;
 
 /// What the parts of one statement share while it is planned.
 struct Planning {
@@ -29,6 +30,8 @@ struct Planning {
   std::uint64_t subquery_bytes = 0;
   /// What all uses of aliases and positions stand for.
   std::size_t repeated_terms = 0;
+  /// While a subquery is planned, the binder of what it stands in.
+  StatementBinder* enclosing = nullptr;
 
   std::shared_ptr<const Relation> open(const Name& table) {
     return relations.emplace_back(std::make_shared<const Relation>(table, context));
@@ -40,6 +43,9 @@ class StatementBinder : public engine::Binder {
  public:
   explicit StatementBinder(Planning& planning, const Relation* relation = nullptr,
                            std::string_view alias = {});
+  StatementBinder(const StatementBinder&) = delete;
+  StatementBinder& operator=(const StatementBinder&) = delete;
+  ~StatementBinder() override = default;
 
   /// A condition's terms, which must all be true, led by the tenant's.
   Nodes bind_where(const NodePtr& where);
@@ -47,8 +53,10 @@ class StatementBinder : public engine::Binder {
   NodePtr bind_count(const NodePtr& count, std::string_view clause);
   /// Fails unless a write could convert the bound node's values to the column's type.
   void check_assignable(const Node& value, std::size_t position) const;
-  /// Whether the table goes by that name here.
+  /// Whether that is the table's name or its alias.
   [[nodiscard]] bool is_table(std::string_view name) const;
+  /// Fails unless `name.*`, or `*` for an empty name, means this table's columns.
+  void check_star(const Name& name) const;
   /// The item whose alias the node could be, if there is one.
   [[nodiscard]] const SelectItem* aliased_by(const Node& node) const;
   /// The item's expression, for one more use.
@@ -59,6 +67,13 @@ class StatementBinder : public engine::Binder {
   std::span<const SelectItem> aliases;
 
  private:
+  /// Whether that is the table's alias, or its name if it has no alias.
+  [[nodiscard]] bool goes_by(std::string_view name) const;
+  /// As `is_table`, but an alias hides the table's name if an outer table goes by it.
+  [[nodiscard]] bool means_table(std::string_view name) const;
+  /// The position among the visible columns, if the node names one of this table's.
+  std::optional<std::size_t> own_column(const Node& node);
+
   NodePtr resolve(const NodePtr& node) override;
   NodePtr resolve_column(const NodePtr& node);
   NodePtr resolve_parameter(const Node& node);
@@ -69,6 +84,10 @@ class StatementBinder : public engine::Binder {
   Planning& planning_;
   const Relation* relation_;
   std::string alias_;
+  /// Null unless this binds a subquery.
+  StatementBinder* outer_;
+  /// What its own subqueries stand in.
+  StatementBinder* scope_ = this;
 };
 
 /// The value of a bound LIMIT or OFFSET, if there is one.

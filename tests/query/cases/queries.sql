@@ -107,7 +107,7 @@ SELECT (SELECT id FROM big);
 SELECT id FROM big WHERE id IN (SELECT id, n FROM big);
 > type_mismatch: cannot compare 1 value with 2 (line 1, column 26)
 SELECT id FROM big b WHERE EXISTS (SELECT * FROM shop.sale WHERE id = b.id);
-> not_found: no column named b.id; a query or subquery sees only its own table (line 1, column 71)
+> unsupported: correlated subqueries are not supported: b.id belongs to an outer table (line 1, column 71)
 
 # Several decimals can equal one double.
 CREATE TABLE fine (d DECIMAL(30,20) PRIMARY KEY);
