@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/expression/sql_text.h"
+#include "query/plan/glued_words.h"
 #include "regiondb/limits.h"
 
 namespace regiondb::query {
@@ -74,7 +75,7 @@ class SelectPlanner {
   SelectPlanner(const Select& select, Planning& planning)
       : select_(select),
         relation_(select.from.table.text.empty() ? nullptr : planning.open(select.from.table)),
-        binder_(planning, relation_.get(), select.from.alias) {}
+        binder_(planning, relation_.get(), select.from.alias.text) {}
 
   std::shared_ptr<SelectPlan> plan() {
     binder_.aggregates_allowed = true;
@@ -94,6 +95,7 @@ class SelectPlanner {
     plan_.limit = binder_.bind_count(select_.limit, "LIMIT");
     plan_.offset = binder_.bind_count(select_.offset, "OFFSET");
     if (relation_) {
+      if (!binder_.alias_is_used()) refuse_glued_clause(select_.from, *relation_);
       plan_reads(std::move(terms));
     } else {
       plan_.condition = conjunction_of(std::move(terms));
@@ -109,7 +111,7 @@ class SelectPlanner {
       Column column{.name = item.name.text, .type = node.type};
       if (node.operation == Operation::column) {
         column = relation_->spec().columns[node.slot];
-        if (item.aliased) column.name = item.name.text;
+        if (item.aliased()) column.name = item.name.text;
       }
       columns.push_back(std::move(column));
       check_list_length(columns.size(), item.name.place, "columns");
@@ -118,7 +120,7 @@ class SelectPlanner {
     };
     for (const SelectItem& item : select_.items) {
       if (item.expression) {
-        add({binder_.bind(item.expression), item.name, item.aliased});
+        add({binder_.bind(item.expression), item.name, item.alias_form});
         columns.back().type = shown_type(*item.expression, columns.back().type);
         continue;
       }

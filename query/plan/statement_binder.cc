@@ -9,6 +9,7 @@
 #include "engine/value/convert.h"
 #include "query/execute/accumulator.h"
 #include "query/execute/select.h"
+#include "query/plan/glued_words.h"
 #include "regiondb/limits.h"
 
 namespace regiondb::query {
@@ -104,15 +105,18 @@ bool StatementBinder::goes_by(std::string_view name) const {
   return alias_.empty() ? is_table(name) : engine::same_name(name, alias_);
 }
 
-bool StatementBinder::means_table(std::string_view name) const {
-  if (goes_by(name)) return true;
+bool StatementBinder::means_table(std::string_view name) {
+  if (goes_by(name)) {
+    alias_is_used_ = !alias_.empty();
+    return true;
+  }
   for (const StatementBinder* outer = outer_; outer != nullptr; outer = outer->outer_) {
     if (outer->goes_by(name)) return false;
   }
   return is_table(name);
 }
 
-void StatementBinder::check_star(const Name& name) const {
+void StatementBinder::check_star(const Name& name) {
   if (relation_ != nullptr && (name.text.empty() || means_table(name.text))) return;
   for (const StatementBinder* outer = outer_; outer != nullptr; outer = outer->outer_) {
     if (!name.text.empty() && outer->is_table(name.text)) {
@@ -136,7 +140,7 @@ std::optional<std::size_t> StatementBinder::own_column(const Node& node) {
 const SelectItem* StatementBinder::aliased_by(const Node& node) const {
   if (node.operation != Operation::column || !node.value.is_null()) return nullptr;
   const auto found = std::ranges::find_if(aliases, [&](const SelectItem& item) {
-    return item.aliased && engine::same_name(item.name.text, node.name);
+    return item.aliased() && engine::same_name(item.name.text, node.name);
   });
   return found != aliases.end() ? &*found : nullptr;
 }
@@ -227,8 +231,10 @@ NodePtr StatementBinder::resolve_match(const Node& node) {
 }
 
 NodePtr StatementBinder::resolve_subquery(const Node& node) {
+  const Select& select = planning_.statement.subqueries[node.slot];
+  refuse_glued_from(select, planning_.context.store());
   planning_.enclosing = scope_;
-  const auto plan = plan_select(planning_.statement.subqueries[node.slot], planning_);
+  const auto plan = plan_select(select, planning_);
   planning_.enclosing = outer_;
   planning_.subqueries.push_back(plan);
   if (node.operation == Operation::exists) {

@@ -56,7 +56,9 @@ class StatementBinder : public engine::Binder {
   /// Whether that is the table's name or its alias.
   [[nodiscard]] bool is_table(std::string_view name) const;
   /// Fails unless `name.*`, or `*` for an empty name, means this table's columns.
-  void check_star(const Name& name) const;
+  void check_star(const Name& name);
+  /// Whether it has qualified anything that was bound so far.
+  [[nodiscard]] bool alias_is_used() const { return alias_is_used_; }
   /// The item whose alias the node could be, if there is one.
   [[nodiscard]] const SelectItem* aliased_by(const Node& node) const;
   /// The item's expression, for one more use.
@@ -70,7 +72,7 @@ class StatementBinder : public engine::Binder {
   /// Whether that is the table's alias, or its name if it has no alias.
   [[nodiscard]] bool goes_by(std::string_view name) const;
   /// As `is_table`, but an alias hides the table's name if an outer table goes by it.
-  [[nodiscard]] bool means_table(std::string_view name) const;
+  bool means_table(std::string_view name);
   /// The position among the visible columns, if the node names one of this table's.
   std::optional<std::size_t> own_column(const Node& node);
 
@@ -84,6 +86,7 @@ class StatementBinder : public engine::Binder {
   Planning& planning_;
   const Relation* relation_;
   std::string alias_;
+  bool alias_is_used_ = false;
   /// Null unless this binds a subquery.
   StatementBinder* outer_;
   /// What its own subqueries stand in.

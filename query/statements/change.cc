@@ -101,7 +101,7 @@ class ChangePlan : public Plan {
 
 std::shared_ptr<Plan> plan_change(const Change& change, Planning& planning) {
   const auto relation = planning.open(change.rows.table);
-  StatementBinder binder(planning, relation.get(), change.rows.alias);
+  StatementBinder binder(planning, relation.get(), change.rows.alias.text);
   return std::make_shared<ChangePlan>(change, relation, binder);
 }
 

@@ -194,11 +194,26 @@ Name name_at(const Span& span) {
   return name;
 }
 
-SelectItem item_at(const Span& span, NodePtr expression, std::string alias) {
-  const bool aliased = !alias.empty();
+Alias bare_alias_at(const Span& span) {
+  return {name_at(span).text, span.place,
+          span.text.starts_with('"') ? Alias::Form::bare_quoted : Alias::Form::bare_word};
+}
+
+SelectItem item_at(const Span& span, NodePtr expression, Alias alias) {
   // Nested subqueries would otherwise each keep a copy of all the text inside them.
-  if (!aliased) alias = engine::characters(span.text, 0, limits::name_bytes);
-  return {std::move(expression), {std::move(alias), span.place}, aliased};
+  if (alias.text.empty())
+    alias = {std::string(engine::characters(span.text, 0, limits::name_bytes))};
+  return {std::move(expression), {std::move(alias.text), span.place}, alias.form};
+}
+
+Change deletion(Selection rows, NodePtr limit) {
+  const Alias& alias = rows.alias;
+  if (!rows.where && alias.form != Alias::Form::none && alias.form != Alias::Form::after_as) {
+    engine::fail_at(alias.place, ErrorCode::syntax,
+                    "unexpected {}; a DELETE with no WHERE takes an alias only after AS",
+                    alias.text);
+  }
+  return {std::move(rows), {}, std::move(limit)};
 }
 
 Value number_literal(const Span& span) {

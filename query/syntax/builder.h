@@ -44,8 +44,11 @@ NodePtr column_at(Name name, std::string qualifier = {}, Place place = {});
 /// The contents of a word, quoted name or text literal.
 std::string unquoted(std::string_view text);
 Name name_at(const Span& span);
+Alias bare_alias_at(const Span& span);
 /// Without an alias, it is named by the start of its text.
-SelectItem item_at(const Span& span, NodePtr expression, std::string alias);
+SelectItem item_at(const Span& span, NodePtr expression, Alias alias);
+/// Fails on an alias that may be a mistyped clause.
+Change deletion(Selection rows, NodePtr limit);
 Value number_literal(const Span& span);
 Value bytes_literal(const Span& span);
 Value typed_literal(const Span& text, Type type);

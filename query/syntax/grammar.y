@@ -74,8 +74,8 @@ void Grammar::error(const Span& span, const std::string& message) {
 %type <Operation> comparison
 %type <IndexState> index_state
 %type <Type> type
-%type <Name> name bare_alias table_name option_name
-%type <std::string> alias
+%type <Name> name table_name option_name
+%type <Alias> alias
 %type <Hints> hints
 %type <NodePtr> expression conjunction negation predicate operand signed primary column literal
 %type <NodePtr> where having limit some_limit offset otherwise
@@ -118,7 +118,7 @@ explainable:
 | UPDATE hints table_name alias SET assignments where limit
     { builder.statement.body = Change{{$3, $4, $2, $7}, $6, $8}; }
 | DELETE hints FROM table_name alias where limit
-    { builder.statement.body = Change{{$4, $5, $2, $6}, {}, $7}; };
+    { builder.statement.body = deletion({$4, $5, $2, $6}, $7); };
 
 // Queries.
 
@@ -395,10 +395,12 @@ column:
 | name "." name { $$ = column_at($3, $1.text, @1.place); }
 | name "." name "." name { $$ = column_at($5, $1.text + "." + $3.text, @1.place); };
 table_name: name | name "." name { $$ = {$1.text + "." + $3.text, @1.place}; };
-alias: %empty {} | bare_alias { $$ = $1.text; } | AS name { $$ = $2.text; };
+alias:
+  %empty {}
+| plain_word { $$ = bare_alias_at(@1); }
+| AS name { $$ = {$2.text, @2.place, Alias::Form::after_as}; };
 
-name: bare_alias | clause_word { $$ = name_at(@1); };
-bare_alias: plain_word { $$ = name_at(@1); };
+name: plain_word { $$ = name_at(@1); } | clause_word { $$ = name_at(@1); };
 // These could go on a query, so as aliases they need AS.
 clause_word: ASC | BY | CROSS | DESC | END | ESCAPE | FETCH | FULL | INNER | LEFT | OFFSET | RIGHT;
 plain_word:

@@ -25,6 +25,14 @@ struct Name {
   Place place{};
 };
 
+struct Alias {
+  enum class Form : std::uint8_t { none, bare_word, bare_quoted, after_as };
+
+  std::string text{};
+  Place place{};
+  Form form = Form::none;
+};
+
 struct Hints {
   struct Indexes {
     std::string table;
@@ -39,7 +47,7 @@ struct Hints {
 /// Some rows of a table. A SELECT without FROM has no table's name.
 struct Selection {
   Name table{};
-  std::string alias{};
+  Alias alias{};
   Hints hints{};
   NodePtr where{};
 };
@@ -49,7 +57,9 @@ struct SelectItem {
   NodePtr expression{};
   /// Its alias, or else its text. For `t.*`, the table.
   Name name{};
-  bool aliased = false;
+  Alias::Form alias_form = Alias::Form::none;
+
+  [[nodiscard]] bool aliased() const { return alias_form != Alias::Form::none; }
 };
 
 struct SortKey {

@@ -98,6 +98,22 @@ int token_of(Lexeme lexeme, const Span& span) {
   }
 }
 
+bool can_end_operand(int token) {
+  return token == Token::TOKEN_WORD || token == Token::TOKEN_QUOTED_NAME ||
+         token == Token::TOKEN_NUMBER || token == Token::TOKEN_CLOSE ||
+         token == Token::TOKEN_QUESTION || token >= Token::TOKEN_ADD;
+}
+
+/// Such as `//2 WHERE id = 1`: arithmetic and a clause, behind an operator that was struck twice.
+bool hides_a_clause(std::string_view blank) {
+  if (!blank.starts_with("--") && !blank.starts_with("//")) return false;
+  if (blank.size() == 2 || !engine::is_ascii_digit(blank[2])) return false;
+  const std::string upper = ascii_upper_case(blank);
+  return std::ranges::any_of(std::array{" WHERE ", " AND ", " LIMIT "}, [&](const char* word) {
+    return upper.find(word) != std::string::npos;
+  });
+}
+
 std::string shown_token(int token, std::string_view text) {
   constexpr std::size_t shown_characters = 40;
   if (token == Token::TOKEN_YYEOF) return "end of statement";
@@ -140,12 +156,20 @@ Tokens::Tokens(std::string_view sql) {
 int Tokens::next(Span& span) {
   const bool takes_hint = last_token_ == Token::TOKEN_SELECT ||
                           last_token_ == Token::TOKEN_UPDATE || last_token_ == Token::TOKEN_DELETE;
+  changes_rows_ |= last_token_ == Token::TOKEN_UPDATE || last_token_ == Token::TOKEN_DELETE;
+  bool touches_operand = can_end_operand(last_token_);
   Lexeme lexeme = Lexeme::blank;
   while (lexeme == Lexeme::blank || (lexeme == Lexeme::hint && !takes_hint)) {
     span = {rest_, place_};
     lexeme = take_lexeme(rest_);
     span.text.remove_suffix(rest_.size());
     for (const char byte : span.text) advance(place_, byte);
+    if (std::exchange(touches_operand, false) && changes_rows_ && hides_a_clause(span.text)) {
+      engine::fail_at(span.place, ErrorCode::syntax,
+                      "{} would make a comment of the rest of the line; if it is one, put a space "
+                      "before it",
+                      span.text.substr(0, 2));
+    }
   }
   if (!engine::is_utf8(span.text)) {
     engine::fail_at(span.place, ErrorCode::syntax, "the statement is not UTF-8");

@@ -49,6 +49,8 @@ class Tokens {
   std::string_view rest_;
   Place place_{1, 1};
   std::size_t terms_ = 0;
+  /// An UPDATE or a DELETE has begun.
+  bool changes_rows_ = false;
   Span last_;
   int last_token_ = 0;
   Span before_last_;

@@ -1,0 +1,15 @@
+#pragma once
+
+// Where a space is missing, a whole clause can pass for an alias, and a query then gives more rows
+// than were meant. These fail on an alias that does nothing and would be a valid clause if parted.
+
+#include "query/plan/relation.h"
+
+namespace regiondb::query {
+
+/// `FROM t LIMIT1`, `FROM t OFFSET1` and `FROM t WHEREactive`. Nothing may use the alias.
+void refuse_glued_clause(const Selection& from, const Relation& relation);
+/// `(SELECT 1 FROMt)`.
+void refuse_glued_from(const Select& subquery, const Store& store);
+
+}  // namespace regiondb::query
