@@ -3,23 +3,17 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "engine/codec/bytes.h"
-#include "engine/expression/node.h"
 #include "engine/failure.h"
 #include "engine/names.h"
+#include "engine/value/arithmetic.h"
 #include "engine/value/text.h"
 #include "engine/value/words.h"
 #include "regiondb/limits.h"
 
 namespace regiondb::index {
-namespace {
-
-bool maps_case(const engine::Node& node) {
-  return node.operation == engine::Operation::upper || node.operation == engine::Operation::lower;
-}
-
-}  // namespace
 
 using engine::fail;
 
@@ -102,15 +96,19 @@ void IndexLayout::bind_included() {
   included_ = table_->codec_for(std::move(positions));
 }
 
-bool IndexLayout::uses(bool (*test)(const engine::Node&)) const {
-  const auto uses_it = [&](const engine::Formula& formula) { return formula.uses(test); };
-  return (condition_ && uses_it(*condition_)) || std::ranges::any_of(formulas_, uses_it);
-}
-
 std::string IndexLayout::rules() const {
+  const auto any_formula = [&](bool (engine::Formula::*test)() const) {
+    return (condition_ && std::invoke(test, *condition_)) || std::ranges::any_of(formulas_, test);
+  };
+  const bool is_search = spec_.kind == IndexKind::search;
   std::vector<std::string> versions;
-  if (spec_.kind == IndexKind::search || uses(maps_case)) versions.push_back(engine::icu_version());
-  if (spec_.kind == IndexKind::search) versions.emplace_back(engine::word_rules_version);
+  if (is_search || any_formula(&engine::Formula::maps_case)) {
+    versions.push_back(engine::icu_version());
+  }
+  if (is_search) versions.emplace_back(engine::word_rules_version);
+  if (any_formula(&engine::Formula::rounds_decimals)) {
+    versions.emplace_back(engine::rounding_version);
+  }
   return fmt::to_string(fmt::join(versions, " "));
 }
 

@@ -104,8 +104,6 @@ class IndexLayout {
   void check_options() const;
   void bind_key();
   void bind_included();
-  /// Whether its key or its condition does, as Formula::uses has it.
-  [[nodiscard]] bool uses(bool (*test)(const engine::Node&)) const;
   void compute_values(std::span<const Value> row, Entry& entry) const;
   void pack_included(std::span<const Value> row, std::string& value) const;
 

@@ -134,10 +134,12 @@ NodePtr Binder::bind_comparand(const NodePtr& node) {
   for (NodePtr& operand : operands) {
     operand = takes_row_values(operation) ? bind_comparand(operand) : bind(operand);
   }
-  return typed({.operation = operation,
-                .operands = std::move(operands),
-                .place = node->place,
-                .type = node->type});
+  Node bound{.operation = operation,
+             .operands = std::move(operands),
+             .place = node->place,
+             .type = node->type};
+  has_rounded_decimals_ |= rounds_decimal(bound);
+  return typed(std::move(bound));
 }
 
 NodePtr Binder::resolve(const NodePtr& node) {

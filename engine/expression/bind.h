@@ -23,6 +23,8 @@ class Binder {
   NodePtr bind(const NodePtr& node);
   /// Also fails unless the outcome is a BOOLEAN. `user`, such as "WHERE", is for the message.
   NodePtr bind_condition(const NodePtr& node, std::string_view user);
+  /// Whether `rounds_decimal` held of anything that it has bound, constants included.
+  [[nodiscard]] bool has_rounded_decimals() const { return has_rounded_decimals_; }
 
  protected:
   /// Binds a column, aggregate, MATCH, parameter or subquery.
@@ -33,6 +35,7 @@ class Binder {
 
  private:
   std::span<const Column> columns_;
+  bool has_rounded_decimals_ = false;
   std::size_t searches_ = 0;
   /// By folded name.
   std::unordered_map<std::string, std::size_t> positions_;

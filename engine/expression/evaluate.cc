@@ -7,6 +7,7 @@
 #include "engine/expression/like.h"
 #include "engine/expression/value_set.h"
 #include "engine/value/compare.h"
+#include "engine/value/decimal.h"
 #include "engine/value/words.h"
 
 namespace regiondb::engine {
@@ -142,7 +143,11 @@ Value unless_null(const Node& node, const Inputs& inputs) {
   }
   return at(node.place, [&]() -> Value {
     if (node.operation != Operation::like) {
-      return apply(node, *operands[0], operands[1], operands[2]);
+      Value value = apply(node, *operands[0], operands[1], operands[2]);
+      if (auto* const number = std::get_if<Decimal>(&value.variant())) {
+        *number = toward_scale(*number, node.type.scale);
+      }
+      return value;
     }
     const auto& pattern = operands[1]->as<std::string>();
     return (operands[2] != nullptr ? LikePattern(pattern, operands[2]->as<std::string>())

@@ -5,6 +5,7 @@
 #include "engine/codec/bytes.h"
 #include "engine/expression/bind.h"
 #include "engine/expression/evaluate.h"
+#include "engine/value/convert.h"
 #include "regiondb/limits.h"
 
 namespace regiondb::engine {
@@ -46,16 +47,19 @@ NodePtr take_node(std::string_view& in, std::size_t depth) {
   return made;
 }
 
-bool any_node(const Node& node, bool (*test)(const Node&)) {
-  return test(node) || std::ranges::any_of(terms_of(node), [&](const NodePtr& term) {
-           return any_node(*term, test);
-         });
+bool has_case_mapping(const Node& node) {
+  return node.operation == Operation::upper || node.operation == Operation::lower ||
+         std::ranges::any_of(terms_of(node), [](const NodePtr& x) { return has_case_mapping(*x); });
 }
 
 }  // namespace
 
 Formula::Formula(const Expression& expression, std::span<const Column> columns)
-    : given_(expression.node()), root_(Binder(columns).bind(given_)) {}
+    : maps_case_(has_case_mapping(*expression.node())) {
+  Binder binder(columns);
+  root_ = binder.bind(expression.node());
+  rounds_decimals_ = binder.has_rounded_decimals();
+}
 
 Type Formula::type() const { return root_->type; }
 
@@ -66,12 +70,10 @@ std::optional<std::size_t> Formula::bare_column() const {
   return root_->slot;
 }
 
-bool Formula::uses(bool (*test)(const Node&)) const {
-  return any_node(*given_, test) || any_node(*root_, test);
-}
-
 Value Formula::evaluate(std::span<const Value> row) const {
-  return engine::evaluate(*root_, {.row = row});
+  Value value = engine::evaluate(*root_, {.row = row});
+  if (value.is<Decimal>()) assign_as(value, type());
+  return value;
 }
 
 void put_expression(std::string& out, const Expression& expression) {

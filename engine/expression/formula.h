@@ -20,21 +20,24 @@ class Formula {
   /// Fails on an unknown column, a type error, an aggregate, a parameter, a subquery or MATCH.
   Formula(const Expression& expression, std::span<const Column> columns);
 
-  /// Every value that `evaluate` gives is NULL or of this type, a decimal with this scale.
+  /// Every value that `evaluate` gives is NULL or of this type. A decimal with a scale of its own
+  /// is rounded to this one, or fails if it does not fit.
   [[nodiscard]] Type type() const;
   /// The positions of the columns that it reads, ascending.
   [[nodiscard]] std::vector<std::size_t> columns_used() const;
   /// The column's position, if it is a column and nothing more.
   [[nodiscard]] std::optional<std::size_t> bare_column() const;
-  /// Whether `test` holds for any node, as it was given or once bound. Only the latter have types,
-  /// and only the former show what binding works out, such as `UPPER('constant')`.
-  [[nodiscard]] bool uses(bool (*test)(const Node&)) const;
+  /// Whether any step does, even one that binding works out, such as `UPPER('constant')`.
+  [[nodiscard]] bool maps_case() const { return maps_case_; }
+  /// Likewise for DECIMAL arithmetic that may have to round.
+  [[nodiscard]] bool rounds_decimals() const { return rounds_decimals_; }
 
   [[nodiscard]] Value evaluate(std::span<const Value> row) const;
 
  private:
-  std::shared_ptr<const Node> given_;
   std::shared_ptr<const Node> root_;
+  bool maps_case_;
+  bool rounds_decimals_ = false;
 };
 
 /// The stored form of an expression that made a Formula. Columns go by name.

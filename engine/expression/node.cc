@@ -200,7 +200,7 @@ std::vector<NodePtr> parts_of(const NodePtr& node) {
 bool same_tree(const Node& a, const Node& b) {
   if (&a == &b) return true;
   if (a.operation != b.operation || a.slot != b.slot || a.distinct != b.distinct) return false;
-  if (a.operation == Operation::constant) return a.value == b.value;
+  if (a.operation == Operation::constant) return a.value == b.value && a.type.scale == b.type.scale;
   if (a.operation == Operation::cast && a.type != b.type) return false;
   if (a.set != b.set && !std::ranges::equal(a.set->rows(), b.set->rows())) return false;
   return std::ranges::equal(a.operands, b.operands,

@@ -144,7 +144,8 @@ struct Node {
   Value value{};
   /// Of a column, or of MATCH's index.
   std::string name{};
-  /// What CAST asks for; once bound, what any node gives.
+  /// What CAST asks for; once bound, what any node gives. A computed decimal has this scale if that
+  /// holds it exactly, and else the nearest that does, so equal values of a node look alike.
   Type type{};
   /// A bound column's position in the row, or the number of a parameter or subquery.
   std::uint32_t slot = 0;

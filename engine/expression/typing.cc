@@ -17,8 +17,22 @@ bool is_given_text(const Node& node) {
          (node.operation == Operation::constant || node.operation == Operation::parameter);
 }
 
+/// Whether a CAST to the DECIMAL `type`, whose scale is no less than the node's, loses nothing.
+bool always_fits(const Node& number, Type type) {
+  constexpr int bigint_digits = 19;
+  if (is_integer(number.type)) return bigint_digits + type.scale <= type.precision;
+  // Any computed decimal, which may have a scale of its own, has the greatest precision.
+  return number.type.precision - number.type.scale + type.scale <= type.precision;
+}
+
 void convert_operand(NodePtr& operand, Type type) {
   if (operand->type.kind == Type::Kind::null || widened(operand->type) == widened(type)) return;
+  if (type.kind == Type::Kind::decimal && !always_fits(*operand, type)) {
+    operand = typed({.operation = Operation::add,
+                     .operands = {operand, bound_constant(Decimal{0, type.scale})},
+                     .place = operand->place});
+    return;
+  }
   if (is_given_text(*operand) && operand->operation == Operation::constant) {
     operand = bound_constant(at(operand->place, [&] { return cast_as(operand->value, type); }),
                              operand->place);
@@ -211,6 +225,26 @@ void require_kind(const Node& node, std::initializer_list<Type::Kind> kinds, std
 void require_number(const Node& node, std::string_view user) {
   using enum Type::Kind;
   require_kind(node, {integer, bigint, float64, decimal}, user, "a number");
+}
+
+bool rounds_decimal(const Node& node) {
+  const bool divides = node.operation == Operation::divide;
+  if (!divides && node.operation != Operation::multiply) return false;
+  const Type left = node.operand(0).type;
+  const Type right = node.operand(1).type;
+  return is_number(left) && is_number(right) &&
+         may_round(divides ? Arithmetic::divide : Arithmetic::multiply, left, right);
+}
+
+bool may_outgrow_scale(const Node& node) {
+  if (node.type.kind != Type::Kind::decimal || node.operation == Operation::cast) return false;
+  if (node.value.is<Decimal>()) return node.value.as<Decimal>().scale > node.type.scale;
+  if (node.operation == Operation::round) {
+    const Value places = node.operands.size() > 1 ? node.operand(1).value : Value(0);
+    if (places.is<std::int64_t>() && places.as<std::int64_t>() <= node.type.scale) return false;
+  }
+  return rounds_decimal(node) ||
+         std::ranges::any_of(node.operands, [](const NodePtr& x) { return may_outgrow_scale(*x); });
 }
 
 Type widened(Type type) {

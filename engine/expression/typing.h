@@ -15,6 +15,11 @@ void require_kind(const Node& node, std::initializer_list<Type::Kind> kinds, std
                   std::string_view wanted);
 void require_number(const Node& node, std::string_view user);
 
+/// Whether the node, whose operands are bound, is DECIMAL arithmetic that may have to round.
+bool rounds_decimal(const Node& node);
+/// Whether a value of the bound node can have more places than its type.
+bool may_outgrow_scale(const Node& node);
+
 /// The widest type of the same kind and scale: BIGINT for INTEGER, and no limit on length.
 Type widened(Type type);
 

@@ -16,6 +16,11 @@ namespace {
 // A rounded result keeps 18 digits before the point, about the range of a BIGINT.
 constexpr int max_grown_scale = 20;
 constexpr int quotient_extra_scale = 12;
+// The significant digits that a type's scale must keep, and those of a value for which it does not.
+constexpr int fewest_kept_digits = 12;
+constexpr int own_scale_digits = 20;
+
+using WideInteger = boost::multiprecision::int512_t;
 
 char symbol_of(Arithmetic operation) { return "+-*/%"[static_cast<std::size_t>(operation)]; }
 
@@ -75,39 +80,76 @@ Integer rounded_quotient(const Integer& dividend, const Integer& divisor) {
   return dividend / divisor + dividend % divisor * 2 / divisor;
 }
 
-template <typename Integer>
-std::optional<Value> calculate_unscaled(Arithmetic operation, Decimal left, Decimal right,
-                                        std::uint8_t scale) {
-  const auto ten_to = [](int exponent) { return Integer(power_of_ten(exponent)); };
-  Integer a = left.unscaled;
-  Integer b = right.unscaled;
-  if (operation != Arithmetic::multiply && scale > left.scale) a *= ten_to(scale - left.scale);
-  if (operation != Arithmetic::multiply && operation != Arithmetic::divide) {
-    b *= ten_to(scale - right.scale);
+WideInteger wide_power_of_ten(int exponent) { return power_of_ten(exponent); }
+
+/// `dividend / divisor` at `scale`, or at one of its own. Empty on overflow.
+std::optional<Decimal> decimal_of_fraction(const WideInteger& dividend, const WideInteger& divisor,
+                                           std::uint8_t scale) {
+  if (dividend == 0) return Decimal{0, scale};
+  WideInteger units = abs(dividend) * wide_power_of_ten(scale);
+  WideInteger unit = abs(divisor);
+  std::uint8_t own = scale;
+  if (units < unit * wide_power_of_ten(fewest_kept_digits - 1)) {
+    const WideInteger enough = unit * wide_power_of_ten(own_scale_digits - 1);
+    for (; own < max_decimal_digits && units < enough; ++own) units *= 10;
   }
+  WideInteger digits = rounded_quotient(units, unit);
+  for (; digits >= wide_power_of_ten(max_decimal_digits); --own) {
+    if (own == 0) return std::nullopt;
+    unit *= 10;
+    digits = rounded_quotient(units, unit);
+  }
+  if (digits == 0) {
+    fail(ErrorCode::out_of_range, "a result is not 0, but too small for a DECIMAL's 38 places");
+  }
+  const auto size = static_cast<Int128>(digits);
+  return toward_scale({(dividend < 0) == (divisor < 0) ? size : -size, own}, scale);
+}
+
+std::optional<Decimal> calculate_wide(Arithmetic operation, Decimal left, Decimal right,
+                                      std::uint8_t scale) {
+  const WideInteger unit = wide_power_of_ten(left.scale) * wide_power_of_ten(right.scale);
+  const WideInteger a = left.unscaled * wide_power_of_ten(right.scale);
+  const WideInteger b = right.unscaled * wide_power_of_ten(left.scale);
   switch (operation) {
     case Arithmetic::add:
-      a += b;
-      break;
+      return decimal_of_fraction(a + b, unit, scale);
     case Arithmetic::subtract:
-      a -= b;
-      break;
-    case Arithmetic::remainder:
-      a %= b;
-      break;
-    case Arithmetic::divide:
-      a = rounded_quotient<Integer>(a * ten_to(right.scale), b);
-      break;
+      return decimal_of_fraction(a - b, unit, scale);
     case Arithmetic::multiply:
-      a *= b;
-      if (const int excess = left.scale + right.scale - scale; excess > 0) {
-        a = rounded_quotient(a, ten_to(excess));
-      }
-      break;
+      return decimal_of_fraction(WideInteger(left.unscaled) * right.unscaled, unit, scale);
+    case Arithmetic::divide:
+      return decimal_of_fraction(a, b, scale);
+    default:
+      return decimal_of_fraction(a % b, unit, scale);
   }
-  const Integer limit = ten_to(max_decimal_digits);
-  if (a >= limit || a <= -limit) return std::nullopt;
-  return Decimal{static_cast<Int128>(a), scale};
+}
+
+/// The same in 128 bits, for a result at `scale`. Empty if that would lose its digits.
+std::optional<Int128> calculate_narrow(Arithmetic operation, Decimal left, Decimal right,
+                                       std::uint8_t scale) {
+  const auto aligned = [&](Decimal x) { return x.unscaled * power_of_ten(scale - x.scale); };
+  const auto quotient = [](Int128 dividend, Int128 divisor) -> std::optional<Int128> {
+    if (dividend % divisor != 0 && fits_digits(dividend / divisor, fewest_kept_digits - 1)) {
+      return std::nullopt;
+    }
+    return rounded_quotient(dividend, divisor);
+  };
+  switch (operation) {
+    case Arithmetic::add:
+      return aligned(left) + aligned(right);
+    case Arithmetic::subtract:
+      return aligned(left) - aligned(right);
+    case Arithmetic::multiply: {
+      const Int128 product = left.unscaled * right.unscaled;
+      const int excess = left.scale + right.scale - scale;
+      return excess == 0 ? product : quotient(product, power_of_ten(excess));
+    }
+    case Arithmetic::divide:
+      return quotient(aligned(left) * power_of_ten(right.scale), right.unscaled);
+    default:
+      return aligned(left) % aligned(right);
+  }
 }
 
 std::optional<Value> calculate_decimals(Arithmetic operation, Decimal left, Decimal right) {
@@ -122,9 +164,11 @@ std::optional<Value> calculate_decimals(Arithmetic operation, Decimal left, Deci
   }
   if (left_digits > 0 && right_digits > 0 && fits_digits(left.unscaled, left_digits) &&
       fits_digits(right.unscaled, right_digits)) {
-    return calculate_unscaled<Int128>(operation, left, right, scale);
+    if (const auto units = calculate_narrow(operation, left, right, scale)) {
+      return Decimal{*units, scale};
+    }
   }
-  return calculate_unscaled<boost::multiprecision::int512_t>(operation, left, right, scale);
+  return calculate_wide(operation, left, right, scale);
 }
 
 std::optional<Value> round_double(double number, int digits) {
@@ -141,9 +185,12 @@ std::optional<Value> round_exact(const Value& number, int digits) {
   const Decimal decimal = to_decimal(number);
   const int dropped = decimal.scale - digits;
   if (dropped <= 0) return number;
-  const auto rounded = shift_digits(shift_digits(decimal.unscaled, -dropped).value(), dropped);
+  const auto rounded =
+      shift_digits(shift_digits(decimal.unscaled, -dropped).value(), std::max(-digits, 0));
   if (!rounded) return std::nullopt;
-  if (number.is<Decimal>()) return Decimal{*rounded, decimal.scale};
+  if (number.is<Decimal>()) {
+    return toward_scale({*rounded, static_cast<std::uint8_t>(std::max(digits, 0))}, decimal.scale);
+  }
   const auto narrow = static_cast<std::int64_t>(*rounded);
   return narrow == *rounded ? std::optional<Value>(narrow) : std::nullopt;
 }
@@ -167,6 +214,13 @@ Type result_type(Arithmetic operation, Type left, Type right) {
   if (either_is(Type::Kind::float64)) return Type::float64();
   if (!either_is(Type::Kind::decimal)) return Type::bigint();
   return Type::decimal(max_decimal_digits, result_scale(operation, left.scale, right.scale));
+}
+
+bool may_round(Arithmetic operation, Type left, Type right) {
+  const Type type = result_type(operation, left, right);
+  return type.kind == Type::Kind::decimal &&
+         (operation == Arithmetic::divide ||
+          (operation == Arithmetic::multiply && left.scale + right.scale > type.scale));
 }
 
 Value calculate(Arithmetic operation, const Value& left, const Value& right) {
@@ -209,6 +263,19 @@ Value round_to(const Value& number, std::int64_t digits) {
          type_of(number).to_sql());
   }
   return *std::move(rounded);
+}
+
+std::optional<Decimal> total_of(std::span<const Subtotal> subtotals, std::int64_t divisor,
+                                std::uint8_t scale) {
+  std::uint8_t finest = scale;
+  for (const Subtotal& subtotal : subtotals) finest = std::max(finest, subtotal.scale);
+  const WideInteger wrap = WideInteger(1) << 128;
+  WideInteger sum = 0;
+  for (const Subtotal& subtotal : subtotals) {
+    sum += (wrap * subtotal.wraps + subtotal.low) * wide_power_of_ten(finest - subtotal.scale);
+  }
+  const auto total = decimal_of_fraction(sum, wide_power_of_ten(finest) * divisor, finest);
+  return total ? std::optional(toward_scale(*total, scale)) : std::nullopt;
 }
 
 }  // namespace regiondb::engine

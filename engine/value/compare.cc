@@ -136,6 +136,25 @@ class Ranking {
   Int128 last_ = 0;
 };
 
+/// Of `any_decimal`: the value next to `bound`, above it or below it.
+std::optional<Value> decimal_beside(const Value& bound, bool inclusive, bool above) {
+  if (inclusive && !bound.is<double>()) return to_decimal(bound);
+  const Int128 most = power_of_ten(max_decimal_digits) - 1;
+  const auto reaches_past = [&](std::uint8_t scale) {
+    return compare(Decimal{most, scale}, bound) > 0 && compare(Decimal{-most, scale}, bound) < 0;
+  };
+  const auto beside_at = [&](std::uint8_t scale) {
+    return (above ? least_above : greatest_below)(bound, inclusive,
+                                                  Type::decimal(max_decimal_digits, scale));
+  };
+  // It has the finest scale that reaches past the bound, or lies at the edge of the next one.
+  std::uint8_t scale = max_decimal_digits - 1;
+  while (scale > 0 && !reaches_past(scale)) --scale;
+  std::optional<Value> coarse = beside_at(scale);
+  std::optional<Value> fine = beside_at(static_cast<std::uint8_t>(scale + 1));
+  return fine && (!coarse || (compare(*fine, *coarse) < 0) == above) ? fine : coarse;
+}
+
 }  // namespace
 
 bool comparable(Type a, Type b) {
@@ -165,11 +184,13 @@ std::weak_ordering compare(const Value& a, const Value& b) {
 }
 
 std::optional<Value> least_above(const Value& bound, bool inclusive, Type type) {
+  if (type == any_decimal) return decimal_beside(bound, inclusive, true);
   const Ranking ranking(type);
   return ranking.value_at(ranking.first_above(bound, inclusive));
 }
 
 std::optional<Value> greatest_below(const Value& bound, bool inclusive, Type type) {
+  if (type == any_decimal) return decimal_beside(bound, inclusive, false);
   const Ranking ranking(type);
   return ranking.value_at(ranking.first_above(bound, !inclusive) - 1);
 }

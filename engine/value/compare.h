@@ -16,6 +16,9 @@ bool comparable(Type a, Type b);
 /// Fails with `type_mismatch` unless the types are comparable.
 std::weak_ordering compare(const Value& a, const Value& b);
 
+/// For the two functions below: the decimals of all scales together.
+inline constexpr Type any_decimal = Type::decimal(0, 0);
+
 /// The smallest value of `type` that `compare` puts above `bound`, or at it if `inclusive`; empty
 /// if there is none. So `n > 2.5` becomes `n >= 3`. For the number and time types, and a bound
 /// that is comparable and not NULL.

@@ -66,6 +66,22 @@ std::optional<Int128> shift_digits(Int128 number, int places) {
   return number / unit + number % unit / (unit / 2);
 }
 
+Decimal toward_scale(Decimal number, std::uint8_t scale) {
+  for (; number.scale > scale && number.unscaled % 10 == 0; --number.scale) number.unscaled /= 10;
+  for (; number.scale < scale && fits_digits(number.unscaled, max_decimal_digits - 1);
+       ++number.scale) {
+    number.unscaled *= 10;
+  }
+  return number;
+}
+
+Decimal nearest_at_scale(Decimal number, std::uint8_t scale) {
+  const Int128 most = powers_of_ten[max_decimal_digits] - 1;
+  return {shift_digits(number.unscaled, scale - number.scale)
+              .value_or(number.unscaled < 0 ? -most : most),
+          scale};
+}
+
 std::strong_ordering compare_decimals(Decimal a, Decimal b) {
   if (a.scale == b.scale) return a.unscaled <=> b.unscaled;
   if (a.scale > b.scale) return 0 <=> compare_decimals(b, a);

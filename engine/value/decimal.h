@@ -36,6 +36,10 @@ double to_double(const Value& number);
 
 /// `number * 10^places`, rounded if `places` is negative.
 std::optional<Int128> shift_digits(Int128 number, int places);
+/// The same number at `scale`, or else at the nearest scale that holds it.
+Decimal toward_scale(Decimal number, std::uint8_t scale);
+/// The nearest number of 38 digits at `scale`, however far off that is. It keeps the order.
+Decimal nearest_at_scale(Decimal number, std::uint8_t scale);
 std::strong_ordering compare_decimals(Decimal a, Decimal b);
 std::string format_decimal(Decimal number);
 

@@ -1,12 +1,12 @@
 #include "query/execute/accumulator.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "engine/expression/typing.h"
 #include "engine/value/arithmetic.h"
 #include "engine/value/compare.h"
-#include "engine/value/decimal.h"
 #include "query/execute/row_source.h"
 
 namespace regiondb::query {
@@ -40,14 +40,27 @@ std::size_t Accumulator::add(const Node& aggregate, const Value& value) {
     const std::size_t old_bytes = content_bytes(std::exchange(value_, value));
     return std::max(content_bytes(value), old_bytes) - old_bytes;
   }
-  if (value.is<double>()) {
-    const std::size_t old_capacity = partials_.capacity();
-    add_double(value.as<double>());
-    return (partials_.capacity() - old_capacity) * sizeof(double);
+  if (value.is<std::int64_t>()) {
+    integers_ += value.as<std::int64_t>();
+    return 0;
   }
-  const Int128 number = engine::to_decimal(value).unscaled;
-  if (__builtin_add_overflow(low_, number, &low_)) wraps_ += number > 0 ? 1 : -1;
-  return 0;
+  const std::size_t old_bytes = sum_bytes();
+  if (value.is<double>()) {
+    add_double(value.as<double>());
+  } else {
+    add_decimal(value.as<Decimal>());
+  }
+  return sum_bytes() - old_bytes;
+}
+
+std::size_t Accumulator::sum_bytes() const {
+  return partials_.capacity() * sizeof(double) + decimals_.capacity() * sizeof(engine::Subtotal);
+}
+
+void Accumulator::add_decimal(Decimal number) {
+  const auto found = std::ranges::find(decimals_, number.scale, &engine::Subtotal::scale);
+  if (found != decimals_.end()) return found->add(number.unscaled);
+  decimals_.push_back({.low = number.unscaled, .scale = number.scale});
 }
 
 void Accumulator::add_double(double number) {
@@ -85,26 +98,28 @@ double Accumulator::sum_of_doubles() const {
   return total;
 }
 
-Value Accumulator::sum(Type type) const {
-  if (type.kind == Type::Kind::float64) return sum_of_doubles();
-  const bool is_decimal = type.kind == Type::Kind::decimal;
-  const auto narrow = static_cast<std::int64_t>(low_);
-  if (wraps_ != 0 || (is_decimal ? !engine::fits_digits(low_) : narrow != low_)) fail_to_sum(type);
-  return is_decimal ? Value(Decimal{low_, type.scale}) : Value(narrow);
+Value Accumulator::total(Type type, bool averaged) const {
+  if (type.kind == Type::Kind::decimal) {
+    const auto total = engine::total_of(decimals_, averaged ? count_ : 1, type.scale);
+    if (!total) fail_to_sum(type);
+    return *total;
+  }
+  if (type.kind == Type::Kind::float64) {
+    const bool of_doubles = !partials_.empty() || !value_.is_null();
+    const double sum = of_doubles ? sum_of_doubles() : static_cast<double>(integers_);
+    return averaged ? sum / static_cast<double>(count_) : sum;
+  }
+  const auto narrow = static_cast<std::int64_t>(integers_);
+  if (narrow != integers_) fail_to_sum(type);
+  return narrow;
 }
 
 Value Accumulator::finish(const Node& aggregate) const {
   if (aggregate.operation == Operation::count) return count_;
   if (count_ == 0) return {};
   if (aggregate.operation == Operation::min || aggregate.operation == Operation::max) return value_;
-  const Type type = engine::widened(aggregate.operand(0).type);
-  return engine::at(aggregate.place, [&]() -> Value {
-    if (aggregate.operation == Operation::sum) return sum(type);
-    if (type.kind == Type::Kind::bigint) {
-      return static_cast<double>(low_) / static_cast<double>(count_);
-    }
-    return engine::calculate(engine::Arithmetic::divide, sum(type), count_);
-  });
+  return engine::at(aggregate.place,
+                    [&] { return total(aggregate.type, aggregate.operation == Operation::avg); });
 }
 
 }  // namespace regiondb::query

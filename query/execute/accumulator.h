@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "engine/value/arithmetic.h"
 #include "query/syntax/statement.h"
 
 namespace regiondb::query {
@@ -20,16 +21,19 @@ class Accumulator {
   [[nodiscard]] Value finish(const Node& aggregate) const;
 
  private:
+  void add_decimal(Decimal number);
   void add_double(double number);
   [[nodiscard]] double sum_of_doubles() const;
-  [[nodiscard]] Value sum(Type type) const;
+  /// Of SUM or AVG.
+  [[nodiscard]] Value total(Type type, bool averaged) const;
+  [[nodiscard]] std::size_t sum_bytes() const;
 
   std::int64_t count_ = 0;
   /// The least or greatest value; or the sum of the doubles that are not finite.
   Value value_;
-  /// The sum of integers or unscaled decimals is `low_ + wraps_ * 2^128`.
-  Int128 low_ = 0;
-  std::int64_t wraps_ = 0;
+  Int128 integers_ = 0;
+  /// One for each scale that has come.
+  std::vector<engine::Subtotal> decimals_;
   /// Shewchuk's expansion: doubles of rising size whose bits do not overlap, and sum to the total.
   std::vector<double> partials_;
 };

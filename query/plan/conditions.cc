@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "engine/expression/like.h"
+#include "engine/expression/typing.h"
 #include "engine/expression/value_set.h"
+#include "engine/value/compare.h"
 #include "regiondb/limits.h"
 
 namespace regiondb::query {
@@ -132,6 +134,15 @@ class BoxFinder {
     return std::ranges::any_of(parts_, [&](const NodePtr& part) { return same_tree(*part, node); });
   }
 
+  /// The values that a part can have. A computed decimal may lie between those of its type. It may
+  /// also lie beyond them, but not in a row that an index has taken it from.
+  [[nodiscard]] Type domain_of(const Node& part) const {
+    const bool is_computed =
+        part.type.kind == Type::Kind::decimal && part.operation != Operation::column;
+    return is_computed && (proving_ || engine::may_outgrow_scale(part)) ? engine::any_decimal
+                                                                        : part.type;
+  }
+
   [[nodiscard]] Boxes restricted(const Node& subject, const Intervals& values) const {
     if (values.empty()) return {};
     Boxes boxes = any_row();
@@ -164,7 +175,7 @@ class BoxFinder {
     if (!value) return combine(true, not_null(left, wanted), not_null(right, wanted));
     return exact(subject, wanted, [&](bool truth) {
       return values_where(true_where(left_is_subject ? comparison : mirrored(comparison), truth),
-                          *value, subject.type);
+                          *value, domain_of(subject));
     });
   }
 
@@ -196,7 +207,7 @@ class BoxFinder {
       Intervals listed;
       for (const Key& row : rows) {
         if (!truth && row[0].is_null()) return Intervals();
-        for (Interval& equal : values_where(Operation::equal, row[0], sought.type)) {
+        for (Interval& equal : values_where(Operation::equal, row[0], domain_of(sought))) {
           listed.push_back(std::move(equal));
         }
       }
@@ -213,7 +224,7 @@ class BoxFinder {
         const Node& subject = sought.operand(i);
         if (!is_part(subject)) continue;
         equalities.push_back(
-            restricted(subject, values_where(Operation::equal, row[i], subject.type)));
+            restricted(subject, values_where(Operation::equal, row[i], domain_of(subject))));
       }
       if (equalities.empty()) return any_row();
       alternatives.push_back(all_of(std::move(equalities)));

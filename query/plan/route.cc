@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "engine/expression/bind.h"
+#include "engine/expression/typing.h"
+#include "engine/value/decimal.h"
 #include "engine/value/words.h"
 #include "regiondb/limits.h"
 
@@ -107,7 +109,8 @@ std::optional<Order> order_given(const Relation& relation, const Layout& layout,
     while (next < layout.parts.size() && is_settled(layout.parts[next])) ++next;
     if (next == layout.parts.size()) break;
     const Order needed = key.direction == layout.directions[next] ? Order::forward : Order::reverse;
-    if (!same_tree(*layout.parts[next], *key.expression) || order.value_or(needed) != needed ||
+    if (!same_tree(*layout.parts[next], *key.expression) || layout.is_rounded(next) ||
+        order.value_or(needed) != needed ||
         (key.nulls_largest && !relation.never_null(*key.expression))) {
       return std::nullopt;
     }
@@ -154,7 +157,22 @@ std::optional<Intervals> image_of(const Node& part, const Node& column, Interval
   return united(std::move(values));
 }
 
+/// The keys that these values are rounded to.
+Intervals rounded_keys(Intervals values, std::uint8_t scale) {
+  const auto round = [&](Cut& cut, Cut::Side side) {
+    if (!cut.value.is<Decimal>()) return;
+    cut = {engine::nearest_at_scale(cut.value.as<Decimal>(), scale), side};
+  };
+  for (auto& [low, high] : values) {
+    round(low, Cut::Side::below);
+    round(high, Cut::Side::above);
+  }
+  return united(std::move(values));
+}
+
 }  // namespace
+
+bool Layout::is_rounded(std::size_t part) const { return engine::may_outgrow_scale(*parts[part]); }
 
 std::vector<Layout> layouts_of(const Relation& relation) {
   std::vector<Layout> layouts = {layout_of(relation, nullptr)};
@@ -189,6 +207,7 @@ Route::Route(const Relation& relation, const Layout& layout, const Request& requ
     return term;
   };
   for (const NodePtr& part : layout.parts) {
+    if (layout.is_rounded(prefix.size())) break;
     const NodePtr term =
         take_term([&](const NodePtr& x) { return value_required(*x, *part) != nullptr; });
     if (!term) break;
@@ -215,7 +234,7 @@ Route::Route(const Relation& relation, const Layout& layout, const Request& requ
     needs_proof_ =
         own_terms.size() > limits::key_parts || !std::ranges::all_of(own_terms, take_same);
   }
-  if (may_narrow_) {
+  if (may_narrow_ && !layout.is_rounded(prefix.size())) {
     std::erase_if(left,
                   [&](const NodePtr& x) { return is_bound(*x, *layout.parts[prefix.size()]); });
   }
@@ -262,6 +281,10 @@ std::vector<Range> Route::ranges(Key key, const engine::Inputs& inputs) const {
     for (const auto& [part, source] : sources) {
       if (box.contains(part) || !box.contains(source)) continue;
       if (auto image = image_of(*parts[part], *parts[source], box[source])) box[part] = *image;
+    }
+    for (auto& [part, values] : box) {
+      if (part >= layout->parts.size() || !layout->is_rounded(part)) continue;
+      values = rounded_keys(std::move(values), parts[part]->type.scale);
     }
   }
   if (layout->salt_buckets == 0) return ranges_of(std::move(boxes), layout->parts.size());

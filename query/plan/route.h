@@ -27,6 +27,8 @@ struct Layout {
   /// The columns that it can give without reading a row, ascending.
   std::vector<std::size_t> columns{};
 
+  /// Whether the key holds the part's values rounded, so that several may share a key.
+  [[nodiscard]] bool is_rounded(std::size_t part) const;
   [[nodiscard]] bool is_search() const {
     return index != nullptr && index->kind == IndexKind::search;
   }

@@ -138,7 +138,12 @@ class SelectPlanner {
       NodePtr& output = plan_.outputs[i];
       const Type type = (*plan_.columns)[i].type;
       if (output->type == type) continue;
-      output = engine::typed({.operation = Operation::cast, .operands = {output}, .type = type});
+      // Where a CAST would fail on a value with a scale of its own, this leaves it as it is.
+      output = std::make_shared<const Node>(
+          Node{.operation = Operation::round,
+               .operands = {output, engine::bound_constant(type.scale)},
+               .place = output->place,
+               .type = type});
     }
   }
 

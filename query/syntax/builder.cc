@@ -201,8 +201,9 @@ Alias bare_alias_at(const Span& span) {
 
 SelectItem item_at(const Span& span, NodePtr expression, Alias alias) {
   // Nested subqueries would otherwise each keep a copy of all the text inside them.
-  if (alias.text.empty())
+  if (alias.text.empty()) {
     alias = {std::string(engine::characters(span.text, 0, limits::name_bytes))};
+  }
   return {std::move(expression), {std::move(alias.text), span.place}, alias.form};
 }
 

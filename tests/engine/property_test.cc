@@ -1,3 +1,4 @@
+#include <boost/multiprecision/cpp_int.hpp>
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
@@ -6,10 +7,12 @@
 #include <cstdlib>
 #include <functional>
 #include <limits>
+#include <utility>
 
 #include "engine/codec/bytes.h"
 #include "engine/codec/key_codec.h"
 #include "engine/codec/row_codec.h"
+#include "engine/failure.h"
 #include "engine/value/arithmetic.h"
 #include "engine/value/calendar.h"
 #include "engine/value/compare.h"
@@ -208,22 +211,71 @@ TEST(Properties, DecimalsBecomeTheNearestDouble) {
   });
 }
 
-TEST(Properties, DecimalArithmeticIsCloseToThatOfDoublesOrOverflows) {
+using Unbounded = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>,
+                                                boost::multiprecision::et_off>;
+
+Unbounded ten_to(int exponent) { return pow(Unbounded(10), static_cast<unsigned>(exponent)); }
+
+/// A numerator, and a denominator that is positive.
+std::pair<Unbounded, Unbounded> exact_result(Arithmetic operation, Decimal left, Decimal right) {
+  const Unbounded one = ten_to(38);
+  const Unbounded a = ten_to(38 - left.scale) * left.unscaled;
+  const Unbounded b = ten_to(38 - right.scale) * right.unscaled;
+  if (operation == Arithmetic::add) return {a + b, one};
+  if (operation == Arithmetic::subtract) return {a - b, one};
+  if (operation == Arithmetic::multiply) return {a * b, one * one};
+  if (operation == Arithmetic::divide) return {a * b.sign(), abs(b)};
+  return {a % b, one};
+}
+
+TEST(Properties, DecimalArithmeticRoundsTheExactResult) {
   check_property([] {
-    const Value left = draw_value(draw_decimal_type());
-    const Value right = draw_value(draw_decimal_type());
-    const auto operation = static_cast<Arithmetic>(draw_below(4));
-    RC_PRE(std::is_neq(compare(right, 0)));
-    RC_LOG() << left << ", " << right;
-    const double rough = calculate(operation, to_double(left), right).as<double>();
-    const double unit = std::pow(10, -result_type(operation, type_of(left), type_of(right)).scale);
-    const bool sums = operation == Arithmetic::add || operation == Arithmetic::subtract;
-    const double slack = 1e-14 * (std::abs(rough) + (sums ? std::abs(to_double(left)) : 0));
-    try {
-      RC_ASSERT(std::abs(to_double(calculate(operation, left, right)) - rough) <=
-                unit / 2 + slack + unit * 1e-9);
-    } catch (const Exception&) {
-      RC_ASSERT(std::abs(rough) + slack >= 1e38 * unit);
+    const Decimal left = draw_value(draw_decimal_type()).as<Decimal>();
+    const Decimal right = draw_value(draw_decimal_type()).as<Decimal>();
+    const auto operation = static_cast<Arithmetic>(draw_below(5));
+    RC_PRE(right.unscaled != 0);
+    RC_LOG() << Value(left) << ", " << Value(right) << ", " << static_cast<int>(operation);
+    const auto exact = exact_result(operation, left, right);
+    const auto cut = [&](int scale) { return abs(exact.first) * ten_to(scale) / exact.second; };
+    const auto rounded = [&](int scale) { return (cut(scale + 1) + 5) / 10; };
+
+    const int usual = result_type(operation, type_of(left), type_of(right)).scale;
+    int scale = usual;
+    if (cut(scale) < ten_to(11)) {
+      while (scale < 38 && cut(scale) < ten_to(19)) ++scale;
+    }
+    while (scale >= 0 && rounded(scale) >= ten_to(38)) --scale;
+    const auto outcome = guarded([&] { return calculate(operation, left, right).as<Decimal>(); });
+    RC_ASSERT(outcome.ok() == (scale >= 0 && (exact.first == 0 || rounded(scale) != 0)));
+    if (!outcome.ok()) return;
+
+    const Decimal result = outcome.value();
+    RC_ASSERT((ten_to(scale) * result.unscaled ==
+               ten_to(result.scale) * rounded(scale) * exact.first.sign()));
+    RC_ASSERT((result.scale <= usual || result.unscaled % 10 != 0));
+    RC_ASSERT((result.scale >= usual || !fits_digits(result.unscaled, 37)));
+    RC_ASSERT((result.scale <= usual || may_round(operation, type_of(left), type_of(right))));
+  });
+}
+
+TEST(Properties, BoundsAmongAllDecimalsAreTheNearestOfAnyScale) {
+  check_property([] {
+    const Value bound = draw_value(draw_number_type());
+    const bool inclusive = draw_below(2) == 0;
+    const Type type = Type::decimal(38, static_cast<std::uint8_t>(draw_below(39)));
+    RC_LOG() << type.to_sql() << ", " << bound.to_sql();
+    const auto is_above = [&](const Value& x) {
+      return inclusive ? compare(x, bound) >= 0 : compare(x, bound) > 0;
+    };
+    const auto least = least_above(bound, inclusive, any_decimal);
+    const auto greatest = greatest_below(bound, !inclusive, any_decimal);
+    RC_ASSERT((!least || is_above(*least)));
+    RC_ASSERT((!greatest || !is_above(*greatest)));
+    if (const auto other = least_above(bound, inclusive, type)) {
+      RC_ASSERT((least && compare(*least, *other) <= 0));
+    }
+    if (const auto other = greatest_below(bound, !inclusive, type)) {
+      RC_ASSERT((greatest && compare(*greatest, *other) >= 0));
     }
   });
 }

@@ -38,7 +38,10 @@ TEST(Values, Calculate) {
     const auto operation = static_cast<Arithmetic>(std::string_view("+-*/%").find(fields[0]));
     const Value right = case_value(fields[2]);
     const Value result = calculate(operation, left, right);
-    EXPECT_EQ(cast_as(result, result_type(operation, type_of(left), type_of(right))), result);
+    const Type type = result_type(operation, type_of(left), type_of(right));
+    EXPECT_EQ(result.is<Decimal>() ? toward_scale(result.as<Decimal>(), type.scale)
+                                   : cast_as(result, type),
+              result);
     return case_text(result);
   });
 }
