@@ -85,7 +85,8 @@ std::optional<std::string_view> Arguments::choice(
   if (!has(name)) return std::nullopt;
   const auto* const chosen = std::ranges::find(choices, (*this)[name]);
   if (chosen != choices.end()) return *chosen;
-  fail_usage("--{} takes {}, not '{}'", name, fmt::join(choices, "|"), (*this)[name]);
+  fail_usage("--{} takes {}, not '{}'", name, fmt::join(choices.begin(), choices.end(), "|"),
+             (*this)[name]);
 }
 
 Registration::Registration(Command command) {
