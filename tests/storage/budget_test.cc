@@ -62,8 +62,8 @@ TEST_P(FewDescriptors, ServeMoreTableFiles) {
   EXPECT_EQ(count_keys(storage), files);
 }
 
-TEST_P(FewDescriptors, ServeMoreIndexedTables) {
-  const int tables = GetParam() + 76;
+TEST_P(FewDescriptors, ServeOverAThousandIndexedTables) {
+  constexpr int tables = 1100;
   {
     const Store store = disk_.open().value();
     for (int number = 0; number < tables; ++number) {
