@@ -16,7 +16,9 @@ def entry(start, region_id, city, row):
 
 class Ldb(ProgramTest):
     def entries(self):
-        command = ["ldb", "--db=db", "--column_family=local_index", "--hex", "scan"]
+        # The system's ldb may be too old to know the options of our RocksDB.
+        command = ["ldb", "--db=db", "--try_load_options=false"]
+        command += ["--column_family=local_index", "--hex", "scan"]
         lines = subprocess.check_output(command, cwd=self.folder, text=True).splitlines()
         return [line.split()[0].lower().removeprefix("0x") for line in lines]
 
