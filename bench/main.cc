@@ -49,6 +49,7 @@ void run_benchmarks(const Setup& setup) {
   if (setup.workload.indexes > 0) {
     add_reads(setup);
     add_split(setup);
+    add_growth(setup);
     add_mixes(setup);
     add_scale(setup);
   }

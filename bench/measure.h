@@ -17,6 +17,7 @@
 namespace regiondb::bench {
 
 void add_amplification(const Setup& setup);
+void add_growth(Setup setup);
 void add_mixes(Setup setup);
 void add_reads(const Setup& setup);
 void add_scale(const Setup& setup);

@@ -23,6 +23,10 @@ COMPARISONS = [
     ("reads", "covering range", "rate", "RocksDB", ["SQLite"]),
     ("reads", "range with rows", "rate", "regiondb", ["SQLite"]),
     ("split", "in two", "rate", "steady writer", ["batches under a lock"]),
+    ("growth", "regions of 16 KB", "rate", "automatic splits", ["no splits"]),
+    ("growth", "regions of 128 KB", "rate", "automatic splits", ["no splits"]),
+    ("growth", "split into", "real_time", "4096 regions", ["410 regions"]),
+    ("growth", "index build", "real_time", "4096 regions", ["410 regions"]),
     ("search", "rare word", "rate", "MATCH", ["full scan"]),
 ]
 
@@ -39,6 +43,14 @@ COLUMNS = {
         "writes_per_second": "writes a second",
         "longest_ms": "longest write, ms",
         "longest_percent": "as % of the split",
+    },
+    "growth": {
+        "real_time": "seconds",
+        "regions": "regions",
+        "stalled_ms": "stalled, ms",
+        "longest_ms": "longest write, ms",
+        "overgrown_seconds": "longest above 4 times the limit, s",
+        "settle_seconds": "splitting after the last write, s",
     },
     "amplification": {
         "written": "bytes written",

@@ -1,5 +1,6 @@
 # Any suite may link the driver.
-add_library(fault_driver STATIC driver/churn.cc driver/faulty_disk.cc driver/workload.cc)
+add_library(fault_driver STATIC driver/churn.cc driver/faulty_disk.cc driver/steadiness.cc
+  driver/workload.cc)
 target_include_directories(fault_driver PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_options(fault_driver PRIVATE -O0)
 target_link_libraries(fault_driver PUBLIC regiondb fmt::fmt Boost::headers PkgConfig::RocksDB)

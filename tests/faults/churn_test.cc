@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "tests/faults/driver/steadiness.h"
 #include "tests/faults/driver/victim.h"
 #include "tests/faults/starting_points.h"
 
@@ -97,7 +98,7 @@ TEST(PowerCutsAmidThreads, KeepWhatWasSyncedAndWholeBatchesInOrder) {
     FaultyDisk disk(files);
     Ledger ledger;
     ledger.start_from(progress);
-    StoreOptions options = small_budgets();
+    StoreOptions options = round % 2 == 0 ? file_budgets() : small_budgets();
     options.sync = round % 3 == 0;
     const std::uint64_t seed = random();
 
@@ -135,7 +136,7 @@ TEST(FaultsAmidThreads, EndInAnErrorAndLoseNothing) {
     ledger.start_from(filled_progress);
     std::string struck;
     {
-      const Store store = disk.open(small_budgets()).value();
+      const Store store = disk.open(round % 4 < 2 ? file_budgets() : small_budgets()).value();
       std::atomic<bool> over;
       disk.before_each_call([&, calls_left = random() % 150](const DiskCall& call) mutable {
         if (over) return round % 2 == 0 && call.needs_space() ? Fault::no_space : Fault::none;
@@ -161,27 +162,46 @@ TEST(FaultsAmidThreads, EndInAnErrorAndLoseNothing) {
   fmt::print("{} faults\n", faults);
 }
 
-TEST(ReshapesAmidThreads, KeepEverySnapshotExact) {
+/// Checks snapshots amid the churn until `goal` events have counted, and then the recovery.
+void churn_until(std::uint64_t goal, std::string_view what, Pace pace,
+                 const std::function<bool(const Event&)>& counts) {
   FaultyDisk disk(filled_store());
   Ledger ledger;
   ledger.start_from(filled_progress);
+  std::atomic<std::uint64_t> done = 0;
+  StoreOptions options = small_budgets();
+  options.listener = [&](const Event& event) { done += counts(event) ? 1 : 0; };
   {
-    const Store store = disk.open(small_budgets()).value();
-    Churn churn(store, ledger, setting("SEED", 0));
-    const auto reshapes = [&] { return store.statistics().splits + store.statistics().merges; };
+    const Store store = disk.open(options).value();
+    Churn churn(store, ledger, setting("SEED", 0), pace);
+    Steadiness steadiness(store, disk.path(), goal);
     int checks = 0;
-    for (; reshapes() < setting("RESHAPES", 200) && !churn.first_error(); ++checks) {
+    for (; done < goal && !churn.first_error(); ++checks) {
       Promise promise = ledger.promise(false);
       promise.at_most.fill(INT64_MAX);
       ASSERT_NO_THROW(check_store(store, promise));
-      wait_until([&, next = reshapes() + 10] { return reshapes() >= next || churn.first_error(); });
+      wait_until(
+          [&, next = std::min(goal, done + 10)] { return done >= next || churn.first_error(); });
+      steadiness.note(done);
     }
     if (const auto error = churn.stop()) FAIL() << error->message;
     const Progress progress = check_store(store, ledger.promise(false));
-    fmt::print("{} splits and {} merges; {} batches; {} checks\n", store.statistics().splits,
-               store.statistics().merges, progress[0] + progress[1] + progress[2], checks);
+    fmt::print("{} {}; {} batches; {} checks\n{}", done.load(), what,
+               progress[0] + progress[1] + progress[2], checks, steadiness.table());
+    EXPECT_NO_THROW(steadiness.check());
   }
   recover_from(disk.image(Crash::power_cut), ledger.promise(true));
+}
+
+TEST(ReshapesAmidThreads, KeepEverySnapshotExactAndTheStoreSteady) {
+  churn_until(setting("RESHAPES", 200), "splits and merges", {},
+              [](const Event& event) { return event.kind != Event::Kind::build; });
+}
+
+TEST(BuildsAmidThreads, KeepEverySnapshotExactAndTheStoreSteady) {
+  churn_until(setting("BUILDS", 20), "index builds",
+              {.between_reshapes = microseconds(30'000), .between_builds = microseconds(1000)},
+              [](const Event& event) { return event.kind == Event::Kind::build; });
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ const DiskImage& varied_store() {
   static const DiskImage image = [] {
     FaultyDisk disk(filled_store());
     {
-      const Store store = disk.open(small_budgets()).value();
+      const Store store = disk.open(file_budgets()).value();
       store.table("items").value().split_at({item_count / 2}).value();
       write_batch(store, 0, filled_progress[0] + 1, true).value();
     }

@@ -25,7 +25,6 @@ struct Trial {
 
   void open() {
     if (store) return;
-    StoreOptions options = small_budgets();
     options.sync = sync;
     store = disk.open(options,
                       [this](Step step) {
@@ -43,6 +42,7 @@ struct Trial {
 
   FaultyDisk disk;
   bool sync;
+  StoreOptions options = small_budgets();
   std::atomic<bool> meddling;
   std::function<void(Step)> on_step = [](Step) {};
   Ledger ledger;
@@ -56,10 +56,12 @@ struct Work {
   std::function<bool(const Trial&)> is_done = [](const Trial&) { return true; };
   /// If set, the work opens this store itself.
   const DiskImage& (*opens)() = nullptr;
+  StoreOptions (*budgets)() = small_budgets;
 
   [[nodiscard]] std::unique_ptr<Trial> prepare(bool sync) const {
     const DiskImage& files = opens != nullptr ? opens() : filled_store();
     auto trial = std::make_unique<Trial>(files, files.empty() ? Progress() : filled_progress, sync);
+    trial->options = budgets();
     if (opens != nullptr) return trial;
     trial->open();
     trial->write(1);
@@ -134,7 +136,7 @@ std::vector<Work> rewrites_and_loads() {
   const auto has_regions = [](std::size_t count) {
     return [count](const Trial& trial) { return trial.items().regions().value().size() == count; };
   };
-  return {
+  std::vector<Work> all = {
       {"split", [](Trial& trial) { trial.items().split_at({item_count / 2}).value(); },
        has_regions(4)},
       {"merge", [](Trial& trial) { trial.items().merge_at({item_count / 3}).value(); },
@@ -142,9 +144,18 @@ std::vector<Work> rewrites_and_loads() {
       build_of(extra_indexes()[0]),
       build_of(extra_indexes()[1]),
       build_of(extra_indexes()[2]),
-      {"bulk_load", [](Trial& trial) { EXPECT_TRUE(load_rows(*trial.store).value().ingested); },
-       [](const Trial& trial) { return !read_rows(trial.store->table("loaded").value()).empty(); }},
   };
+  for (Work work : std::vector(all)) {
+    work.name += "_by_files";
+    work.budgets = file_budgets;
+    all.push_back(std::move(work));
+  }
+  all.push_back({"bulk_load",
+                 [](Trial& trial) { EXPECT_TRUE(load_rows(*trial.store).value().ingested); },
+                 [](const Trial& trial) {
+                   return !read_rows(trial.store->table("loaded").value()).empty();
+                 }});
+  return all;
 }
 
 std::vector<Work> all_work() {

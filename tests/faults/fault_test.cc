@@ -219,7 +219,7 @@ TEST_F(Faults, AnUnreadableBlockIsAnErrorAndNeverAnEarlyEnd) {
 }
 
 TEST_F(Faults, AnUnreadableBlockInAFileToIngestLosesNoEntry) {
-  open();
+  open(file_budgets());
   fail_each_read("tmp/", [&] { items().split_at({item_count / 2}).value(); });
   check_store(*store_, filled_promise);
 }
@@ -239,7 +239,7 @@ TEST_F(Faults, AnIngestionThatCannotBeRecordedLeavesAStoreThatOpens) {
 }
 
 TEST_F(Faults, ABuildThatRunsOutOfRoomForTemporaryFilesLeavesNoIndex) {
-  open();
+  open(file_budgets());
   for (const std::string extension : {".spill", ".sst"}) {
     strike(Fault::no_space, [=](const DiskCall& call) {
       return call.kind == DiskCall::append && call.file.starts_with("tmp/") &&
@@ -263,7 +263,7 @@ TEST_F(Faults, ABuildThatRunsOutOfRoomForTemporaryFilesLeavesNoIndex) {
 }
 
 TEST_F(Faults, AUniqueBuildKilledBetweenTwoIngestionsResumes) {
-  open();
+  open(file_budgets());
   std::vector<std::pair<DiskImage, Promise>> kills;
   on_step_ = [&](Step step) {
     if (step != Step::ingested && step != Step::switched && step != Step::filled) return;

@@ -61,12 +61,14 @@ void Background::reclaim_erased(const Job& job) {
     if (shop_.storage.estimate_bytes(range) >= worth_reclaiming_bytes) {
       shop_.storage.reclaim(range);
     } else {
-      ++small_ranges_left_;
+      ++small_ranges_left_[range.family];
     }
   }
-  if (small_ranges_left_ < most_small_ranges) return;
-  small_ranges_left_ = 0;
-  shop_.storage.flush();
+  for (auto& [family, small_ranges] : small_ranges_left_) {
+    if (small_ranges < most_small_ranges) continue;
+    small_ranges = 0;
+    shop_.storage.flush(family);
+  }
 }
 
 void Background::wait(const Job& job) {

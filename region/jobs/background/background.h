@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -34,7 +35,7 @@ class Background {
   const Workshop& shop_;
   engine::Mutex mutex_;
   std::vector<engine::KeyRange> erased_ GUARDED_BY(mutex_);
-  std::size_t small_ranges_left_ = 0;
+  std::map<Family, std::size_t> small_ranges_left_;
   Worker reclaimer_;
   Worker filters_;
   Worker size_policy_;

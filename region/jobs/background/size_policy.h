@@ -3,7 +3,7 @@
 // A region above `max_region_bytes` is cut into pieces of about half that. Two neighbours are
 // merged if the policy made the boundary between them, and they have less than half of it together.
 // So a merged region must double before it is split, and split halves must halve before they are
-// merged.
+// merged. When splits fall behind, the most overgrown regions go first.
 
 #include "region/jobs/workshop.h"
 

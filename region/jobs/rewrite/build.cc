@@ -1,25 +1,27 @@
 #include "region/jobs/rewrite/build.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "engine/sort/sorter.h"
 #include "engine/storage/iterator.h"
 #include "index/prefixes.h"
 #include "region/catalog/definitions.h"
 #include "region/jobs/rewrite/filters.h"
+#include "region/jobs/rewrite/group.h"
 #include "region/jobs/rewrite/rewrite.h"
 #include "region/write/unique.h"
 
 namespace regiondb::region {
 namespace {
 
-auto is_filled_with(const Index& index) {
-  return [&](const auto& region) { return index.is_kept_in(*region); };
-}
-
-/// Where a build goes on. A global index is filled for all regions at once.
-std::size_t first_unfilled(const TableState& table, const Index& index) {
-  return std::ranges::find_if_not(table.regions, is_filled_with(index)) - table.regions.begin();
+/// The positions of the regions that lack an index. A global one is filled for all at once.
+std::vector<std::size_t> unfilled_regions(const TableState& table, const Index& index) {
+  std::vector<std::size_t> unfilled;
+  for (std::size_t position = 0; position < table.regions.size(); ++position) {
+    if (!index.is_kept_in(*table.regions[position])) unfilled.push_back(position);
+  }
+  return unfilled;
 }
 
 KeyRange range_to_fill(const index::IndexLayout& index, const Region& region) {
@@ -79,72 +81,93 @@ class Build {
     const std::shared_ptr<const TableState> table = shop_.catalog.state_of(locks_);
     const Index& index = being_built(*table);
     if (index.complete) return false;
+    std::vector<std::size_t> positions = unfilled_regions(*table, index);
     const std::size_t regions = table->regions.size();
-    if (index.layout->is_global()) {
-      fill(*table, 0, regions, job);
-      return true;
+    const std::size_t filled = regions - positions.size();
+    if (!index.layout->is_global()) {
+      // As many turns as a small table has regions, so that a crash loses little.
+      const std::size_t most = (regions + most_grouped_regions - 1) / most_grouped_regions;
+      positions.resize(std::min(most, group_size(*table, positions)));
     }
-    const auto filled = std::ranges::count_if(table->regions, is_filled_with(index));
-    fill(*table, first_unfilled(*table, index), 1,
-         job.part(share(filled, regions), share(filled + 1, regions)));
+    fill(*table, positions,
+         job.part(share(filled, regions), share(filled + positions.size(), regions)));
     return true;
   }
 
-  void fill(const TableState& table, std::size_t first, std::size_t count, const Job& job) {
+  void fill(const TableState& table, const std::vector<std::size_t>& positions, const Job& job) {
     const Index& index = being_built(table);
-    const index::IndexLayout& layout = *index.layout;
-    const auto target = std::make_shared<Region>(*table.regions[first]);
-    target->indexes = {{id_}};
-    Rewrite rewrite(shop_, locks_,
-                    {.first_region = first,
-                     .region_count = count,
-                     .indexes = {index},
-                     .targets = {target},
-                     .filling = {range_to_fill(layout, *target)}},
-                    job);
+    const bool is_global = index.layout->is_global();
+    Rewrite::Scope scope{.sources = positions, .indexes = {index}};
+    std::vector<std::shared_ptr<Region>> targets(is_global ? 1 : positions.size());
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+      targets[i] = std::make_shared<Region>(*table.regions[positions[i]]);
+      targets[i]->indexes = {{id_}};
+      scope.targets.push_back(targets[i]);
+      scope.filling.push_back(range_to_fill(*index.layout, *targets[i]));
+    }
+    Rewrite rewrite(shop_, locks_, std::move(scope), job);
     rewrite.begin();
 
-    engine::Sorter sorted = sort_entries(rewrite, job.part(0, 0.6));
-    if (!layout.is_global() && wants_filters(table.regions.size())) {
-      target->indexes.front().filter =
-          index::RegionFilter::make(shop_.filter_memory, id_, sorted.size());
+    std::vector<engine::SortedRun> runs;
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+      const Job part = job.part(share(i, targets.size()), share(i + 1, targets.size()));
+      engine::Sorter sorted =
+          sort_entries(rewrite, positions[i], is_global ? positions.size() : 1, part.part(0, 0.6));
+      if (!is_global && wants_filters(table.regions.size())) {
+        targets[i]->indexes.front().filter =
+            index::RegionFilter::make(shop_.filter_memory, id_, sorted.size());
+      }
+      runs.push_back(write_run(rewrite, i, sorted, part.part(0.6, 1)));
     }
-    engine::SortedRun run(shop_.storage, family_of(layout));
-    const std::size_t salt_bytes = layout.spec().salt_buckets > 0 ? 1 : 0;
-    std::uint64_t bytes = 0;
-    for (std::uint64_t written = 1; const auto entry = sorted.next(); ++written) {
-      const std::string& key = rewrite.place(layout, 0, entry->key.substr(salt_bytes));
-      run.add(key, entry->value);
-      bytes += key.size() + entry->value.size();
-      if (written % Job::stride != 0) continue;
-      rewrite.check();
-      job.part(0.6, 1).reach(share(written, sorted.size()));
-    }
-    index.activity->bytes_written += bytes;
-    event_.bytes_written += rewrite.ingest({&run, 1});
+    const std::vector<std::uint64_t> bytes = rewrite.ingest(runs);
+    event_.bytes_written += std::reduce(bytes.begin(), bytes.end());
 
     rewrite.finish([&](TableState& state) {
-      if (layout.is_global()) {
+      if (is_global) {
         state.find_index(id_)->complete = true;
         return;
       }
-      auto& held = state.edit_region(first).indexes;
-      held.insert(std::ranges::lower_bound(held, id_, {}, &Region::LocalIndex::id),
-                  target->indexes.front());
+      for (std::size_t i = 0; i < targets.size(); ++i) {
+        auto& held = state.edit_region(positions[i]).indexes;
+        held.insert(std::ranges::lower_bound(held, id_, {}, &Region::LocalIndex::id),
+                    targets[i]->indexes.front());
+      }
     });
     job.reach(1);
   }
 
-  /// The entries of the captured rows, each behind its salt if it has one.
-  engine::Sorter sort_entries(const Rewrite& rewrite, const Job& job) {
+  engine::SortedRun write_run(Rewrite& rewrite, std::size_t target, engine::Sorter& sorted,
+                              const Job& job) {
+    const Index& index = being_built(rewrite.table());
+    const index::IndexLayout& layout = *index.layout;
+    engine::SortedRun run(shop_.storage, family_of(layout));
+    const std::size_t salt_bytes = layout.spec().salt_buckets > 0 ? 1 : 0;
+    std::uint64_t bytes = 0;
+    for (std::uint64_t written = 1; const auto entry = sorted.next(); ++written) {
+      const std::string& key = rewrite.place(layout, target, entry->key.substr(salt_bytes));
+      run.add(key, entry->value);
+      bytes += key.size() + entry->value.size();
+      if (written % Job::stride != 0) continue;
+      rewrite.check();
+      job.reach(share(written, sorted.size()));
+    }
+    index.activity->bytes_written += bytes;
+    // So that the runs of a group do not each hold a descriptor.
+    if (!run.is_short()) run.cut();
+    return run;
+  }
+
+  /// The entries of the captured rows of `count` regions, each behind its salt if it has one.
+  engine::Sorter sort_entries(const Rewrite& rewrite, std::size_t first, std::size_t count,
+                              const Job& job) {
     const TableState& table = rewrite.table();
     const index::IndexLayout& layout = *being_built(table).layout;
     engine::Sorter sorter(shop_.storage, shop_.options.sort_bytes);
     std::vector<Value> values(table.layout->columns()->size());
     index::Entries entries;
     std::uint64_t bytes = 0;
-    engine::Iterator row(shop_.storage, rewrite.view().read(false),
-                         table.rows_of(rewrite.scope().first_region, rewrite.scope().region_count));
+    engine::Iterator row(shop_.storage, rewrite.view().read(false), table.rows_of(first, count));
+    const std::uint64_t total_bytes = rewrite.captured_row_bytes(first, count);
     for (std::uint64_t read = 1; row.valid(); row.step(), ++read) {
       const std::string_view primary_key = table.layout->primary_key_of(row.key());
       table.layout->unpack(primary_key, row.value(), values);
@@ -159,7 +182,7 @@ class Build {
       bytes += row.key().size() + row.value().size();
       if (read % Job::stride != 0) continue;
       rewrite.check();
-      job.reach(share(bytes, rewrite.captured_row_bytes()));
+      job.reach(share(bytes, total_bytes));
     }
     return sorter;
   }
@@ -251,8 +274,13 @@ void purge_interrupted_builds(const Workshop& shop) {
   for (const auto tables = shop.catalog.tables(); const auto& [id, table] : tables->by_id) {
     for (const Index& index : table->indexes) {
       if (index.state != IndexState::building || index.complete) continue;
-      const Region& region = *table->regions[first_unfilled(*table, index)];
-      shop.storage.purge(range_to_fill(*index.layout, region));
+      // Regions may have been split and merged since, so any of them may have been in the group.
+      std::vector<KeyRange> ranges;
+      for (const std::size_t position : unfilled_regions(*table, index)) {
+        ranges.push_back(range_to_fill(*index.layout, *table->regions[position]));
+        if (index.layout->is_global()) break;
+      }
+      shop.storage.purge(ranges);
     }
   }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// A local index is built region by region, each in its own turn, and a region's record says which
+// A local index is built a region or a group of them to a turn, and a region's record says which
 // indexes it has. So splits and merges take turns with a build, and it resumes where a crash left
 // it. A global index is one rewrite of the whole table.
 //

@@ -7,7 +7,7 @@
 
 namespace regiondb::region {
 
-Capture::Capture(engine::Scratch& scratch, std::size_t memory_bytes, KeyRange rows,
+Capture::Capture(engine::Scratch& scratch, std::size_t memory_bytes, std::vector<KeyRange> rows,
                  std::vector<std::uint64_t> index_ids, Regions new_regions)
     : scratch_(scratch),
       memory_bytes_(memory_bytes),
@@ -19,6 +19,12 @@ Capture::Capture(engine::Scratch& scratch, std::size_t memory_bytes, KeyRange ro
 std::unique_ptr<engine::Spool> Capture::new_spool() const {
   // One fills while another is replayed.
   return std::make_unique<engine::Spool>(scratch_, memory_bytes_ / 2);
+}
+
+bool Capture::covers(std::string_view row_key) const {
+  const auto range = std::ranges::partition_point(
+      rows_, [&](const KeyRange& rows) { return rows.end <= row_key; });
+  return range != rows_.end() && range->contains(row_key);
 }
 
 bool Capture::follows(std::uint64_t index_id) const {

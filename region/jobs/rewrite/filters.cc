@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/storage/iterator.h"
-#include "index/prefixes.h"
+#include "region/jobs/rewrite/group.h"
 #include "region/jobs/rewrite/rewrite.h"
 #include "region/jobs/rounds.h"
 
@@ -11,10 +11,6 @@ namespace regiondb::region {
 namespace {
 
 using index::RegionFilter;
-
-KeyRange entries_in(const Region& region, std::uint64_t index_id) {
-  return KeyRange::of_prefix(Family::local_index, index::index_prefix(index_id, region.prefix));
-}
 
 /// The indexes of `region` that should, and can, have a new filter.
 std::vector<std::uint64_t> due_filters(const Workshop& shop, const Region& region) {
@@ -28,43 +24,69 @@ std::vector<std::uint64_t> due_filters(const Workshop& shop, const Region& regio
   return due;
 }
 
-/// A rewrite that writes nothing. The new filters are published with the catalog, and so serve only
-/// snapshots taken since they were built.
-void refresh_region(const Workshop& shop, TableLocks& locks, std::string_view start,
-                    const Job& job) {
-  const Turns::Turn turn(locks.turns, job);
-  const std::shared_ptr<const TableState> table = shop.catalog.state_of(locks);
-  if (!wants_filters(table->regions.size())) return;
-  const std::size_t position = region_of(table->regions, start);
-  const Region& old = *table->regions[position];
+/// The positions of the first `most` regions, from `first` on, that have such indexes.
+std::vector<std::size_t> regions_due_filters(const Workshop& shop, const TableState& table,
+                                             std::size_t first, std::size_t most) {
+  std::vector<std::size_t> due;
+  if (!wants_filters(table.regions.size())) return due;
+  for (std::size_t next = first; next < table.regions.size() && due.size() < most; ++next) {
+    if (!due_filters(shop, *table.regions[next]).empty()) due.push_back(next);
+  }
+  return due;
+}
 
-  const auto fresh = std::make_shared<Region>(old);
+/// A copy that lists only the indexes that are to have new filters, with those still empty.
+std::shared_ptr<Region> with_empty_filters(const Workshop& shop, const Region& old) {
+  auto fresh = std::make_shared<Region>(old);
   fresh->indexes.clear();
-  Rewrite::Scope scope{.first_region = position, .targets = {fresh}};
   for (const std::uint64_t id : due_filters(shop, old)) {
     auto filter =
         RegionFilter::make(shop.filter_memory, id, leading_values_in(shop.storage, old, id));
-    if (!filter) continue;
-    fresh->indexes.push_back({id, std::move(filter)});
-    scope.indexes.push_back(*table->find_index(id));
+    if (filter) fresh->indexes.push_back({id, std::move(filter)});
   }
+  return fresh;
+}
 
-  Rewrite rewrite(shop, locks, std::move(scope), job);
-  rewrite.begin();
-  for (const auto& [id, filter] : fresh->indexes) {
-    const index::IndexLayout& layout = *table->find_index(id)->layout;
-    const KeyRange range = entries_in(old, id);
-    engine::Iterator entry(shop.storage, rewrite.view().read(false), range);
-    for (std::uint64_t read = 1; entry.valid(); entry.step(), ++read) {
+void fill_filters(const Storage& storage, const Rewrite& rewrite, const Region& region) {
+  for (const auto& [id, filter] : region.indexes) {
+    const index::IndexLayout& layout = *rewrite.table().find_index(id)->layout;
+    const KeyRange range = entries_in(region, id);
+    engine::Iterator entry(storage, rewrite.view().read(false), range);
+    for (std::uint64_t read = 0; entry.valid(); entry.step(), ++read) {
       filter->add_alone(layout.filter_hash(entry.key().substr(range.begin.size())));
       if (read % Job::stride == 0) rewrite.check();
     }
   }
+}
+
+/// A rewrite that writes nothing. The new filters are published with the catalog, and so serve only
+/// snapshots taken since they were built. Returns the position at which to go on.
+std::size_t refresh_group(const Workshop& shop, TableLocks& locks, std::size_t first,
+                          const Job& job) {
+  const Turns::Turn turn(locks.turns, job);
+  const std::shared_ptr<const TableState> table = shop.catalog.state_of(locks);
+  std::vector<std::size_t> positions =
+      regions_due_filters(shop, *table, first, most_grouped_regions);
+  if (positions.empty()) return table->regions.size();
+  positions.resize(group_size(*table, positions));
+
+  Regions fresh;
+  for (const std::size_t position : positions) {
+    fresh.push_back(with_empty_filters(shop, *table->regions[position]));
+  }
+  Rewrite rewrite(
+      shop, locks,
+      {.sources = positions, .indexes = indexes_held_by(*table, fresh), .targets = fresh}, job);
+  rewrite.begin();
+  for (const auto& region : fresh) fill_filters(shop.storage, rewrite, *region);
   rewrite.finish([&](TableState& state) {
-    for (Region::LocalIndex& held : state.edit_region(position).indexes) {
-      if (const Region::LocalIndex* const renewed = fresh->find(held.id)) held = *renewed;
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      for (Region::LocalIndex& held : state.edit_region(positions[i]).indexes) {
+        if (const Region::LocalIndex* const renewed = fresh[i]->find(held.id)) held = *renewed;
+      }
     }
   });
+  return positions.back() + 1;
 }
 
 }  // namespace
@@ -78,18 +100,17 @@ std::uint64_t leading_values_in(const Storage& storage, const Region& region,
 void refresh_filters(const Workshop& shop, const Job& job) {
   // A filter's first size is a guess, so one round may call for another.
   tend_tables(shop.catalog, job, [&](const TableState& table) {
-    if (!wants_filters(table.regions.size())) return false;
-    bool acted = false;
-    for (const auto& region : table.regions) {
-      if (due_filters(shop, *region).empty()) continue;
-      acted = true;
-      try {
-        refresh_region(shop, *table.locks, region->start, job);
-      } catch (const IndexGone&) {
-        break;
+    const std::vector<std::size_t> due = regions_due_filters(shop, table, 0, 1);
+    if (due.empty()) return false;
+    try {
+      // Splits and merges shift the positions meanwhile. The next round finds what is missed.
+      for (std::size_t next = due.front(); next < table.regions.size();) {
+        next = refresh_group(shop, *table.locks, next, job);
       }
+    } catch (const IndexGone&) {
+      return true;  // The next round goes without it.
     }
-    return acted;
+    return true;
   });
 }
 

@@ -1,122 +1,238 @@
 #include "region/jobs/rewrite/move_entries.h"
 
 #include <algorithm>
+#include <functional>
+#include <map>
 #include <numeric>
+#include <optional>
+#include <ranges>
+#include <utility>
 
 #include "index/prefixes.h"
 #include "region/jobs/rewrite/filters.h"
 #include "region/jobs/rewrite/rewrite.h"
 #include "region/jobs/rewrite/survey.h"
-#include "region/read/key_scan.h"
 
 namespace regiondb::region {
 namespace {
 
 /// RocksDB's estimates are poor for a range this small, and reading it is quick.
 constexpr std::uint64_t quick_to_measure_bytes = std::uint64_t{16} << 20;
+/// Each run that is being written may have a file open, with its buffers.
+constexpr std::size_t most_open_runs = 32;
 
-Rewrite::Scope scope_of(const Workshop& shop, const TableState& table, const NewShape& shape) {
-  const auto sources = std::span(table.regions).subspan(shape.first, shape.count);
+using RegionSpan = std::span<const std::shared_ptr<const Region>>;
+
+/// The regions that go, and those that come.
+struct Replacement {
+  std::size_t first = 0;
+  Regions sources{};
+  Regions pieces{};
+};
+
+Replacement replacement_for(const Workshop& shop, const TableState& table, const NewShape& shape,
+                            bool filtered) {
+  const auto sources = RegionSpan(table.regions).subspan(shape.first, shape.count);
   const std::size_t pieces = shape.places.size() + 1;
-  const bool filtered = wants_filters(table.regions.size() - shape.count + pieces);
-
-  Rewrite::Scope scope{
-      .first_region = shape.first, .region_count = shape.count, .new_regions = true};
-  std::vector<std::uint64_t> values;
+  std::map<std::uint64_t, std::uint64_t> values_by_index;
   for (const Region::LocalIndex& held : sources.front()->indexes) {
     if (sources.back()->find(held.id) == nullptr) continue;
-    scope.indexes.push_back(*table.find_index(held.id));
-    std::uint64_t& sum = values.emplace_back();
-    for (const auto& source : sources) sum += leading_values_in(shop.storage, *source, held.id);
+    for (const auto& source : sources) {
+      values_by_index[held.id] += leading_values_in(shop.storage, *source, held.id);
+    }
   }
 
+  Replacement replacement{shape.first, {sources.begin(), sources.end()}};
   for (std::size_t piece = 0; piece < pieces; ++piece) {
     const auto region =
         std::make_shared<Region>(table.layout->id(), shop.catalog.new_id(),
                                  piece == 0 ? sources.front()->start : shape.places[piece - 1],
                                  piece == 0 ? sources.front()->automatic : shape.automatic);
-    for (std::size_t i = 0; i < scope.indexes.size(); ++i) {
+    for (const auto& [id, values] : values_by_index) {
       // Between every piece having all the values, and each having its own.
-      const std::uint64_t expected = 2 * values[i] / (pieces + 1);
-      const std::uint64_t id = scope.indexes[i].id();
+      const std::uint64_t expected = 2 * values / (pieces + 1);
       region->indexes.push_back(
           {id, filtered ? index::RegionFilter::make(shop.filter_memory, id, expected) : nullptr});
     }
-    scope.filling.push_back(KeyRange::of_prefix(Family::local_index, region->prefix));
-    scope.targets.push_back(region);
+    replacement.pieces.push_back(region);
   }
+  return replacement;
+}
+
+Rewrite::Scope scope_of(const TableState& table, std::span<const Replacement> replacements) {
+  Rewrite::Scope scope{.new_regions = true};
+  for (const auto& [first, sources, pieces] : replacements) {
+    for (std::size_t i = 0; i < sources.size(); ++i) scope.sources.push_back(first + i);
+    for (const auto& piece : pieces) {
+      scope.targets.push_back(piece);
+      scope.filling.push_back(KeyRange::of_prefix(Family::local_index, piece->prefix));
+    }
+  }
+  scope.indexes = indexes_held_by(table, scope.targets);
   return scope;
 }
 
 /// Gives the new regions their sizes as of the capture. Writers add what has changed since.
-void share_out_bytes(const Storage& storage, const Rewrite& rewrite, const Job& job) {
-  const Rewrite::Scope& scope = rewrite.scope();
-  const std::uint64_t total = rewrite.captured_row_bytes();
-  const bool measured = scope.targets.size() > 1 && total <= quick_to_measure_bytes;
+void share_out_bytes(const Storage& storage, const Rewrite& rewrite, const Replacement& replacement,
+                     const Job& job) {
+  const auto& [first, sources, pieces] = replacement;
+  const std::uint64_t total = rewrite.captured_row_bytes(first, sources.size());
+  const bool measured = pieces.size() > 1 && total <= quick_to_measure_bytes;
 
-  KeyRange range = rewrite.table().rows_of(scope.first_region, scope.region_count);
-  std::vector<std::uint64_t> sizes(scope.targets.size());
+  KeyRange range = rewrite.table().rows_of(first, sources.size());
+  std::optional<engine::Iterator> row;
+  if (measured) row.emplace(storage, rewrite.view().read(false), range);
+  std::vector<std::uint64_t> sizes(pieces.size());
   for (std::size_t piece = sizes.size(); piece-- > 0; range.end = range.begin) {
-    range.begin = rewrite.table().layout->prefix() + scope.targets[piece]->start;
-    sizes[piece] = measured ? measure_rows(storage, rewrite.view(), range, job).bytes
-                            : storage.estimate_bytes(range) + 1;
+    range.begin = rewrite.table().layout->prefix() + pieces[piece]->start;
+    if (row) row->seek(range);
+    sizes[piece] = row ? measure_rows(*row, job).bytes : storage.estimate_bytes(range) + 1;
   }
   const std::uint64_t sum = std::reduce(sizes.begin(), sizes.end());
   for (std::size_t piece = 0; piece < sizes.size(); ++piece) {
     const double part = share(sizes[piece], sum) * static_cast<double>(total);
-    scope.targets[piece]->load->bytes +=
+    pieces[piece]->load->bytes +=
         measured ? static_cast<std::int64_t>(sizes[piece]) : static_cast<std::int64_t>(part);
   }
 }
 
-void move_index(const Storage& storage, Rewrite& rewrite, const Index& index,
-                std::span<engine::SortedRun> runs, const Job& job) {
-  const Rewrite::Scope& scope = rewrite.scope();
-  Lanes lanes(rewrite.table(), &index, {index::Span{}});
-  lanes.keep_regions(scope.first_region, scope.region_count);
-  std::uint64_t expected = 0;
-  for (const Lane& lane : lanes.of(lanes.spans().front())) {
-    expected += storage.estimate_keys(lane.range);
+/// Takes an entry's position among the targets, its whole key there, and its value.
+using EntrySink = std::function<void(std::size_t, std::string_view, std::string_view)>;
+
+/// Reads the old regions' entries, and gives each target's in the order of their keys.
+class EntryMover {
+ public:
+  EntryMover(const Storage& storage, Rewrite& rewrite, EntrySink sink)
+      : storage_(storage), rewrite_(rewrite), sink_(std::move(sink)) {}
+
+  void move(std::span<const Replacement> replacements, const Job& job) {
+    for (std::size_t i = 0; i < replacements.size(); ++i) {
+      rewrite_.check();
+      const Job part = job.part(share(i, replacements.size()), share(i + 1, replacements.size()));
+      // Indexes ascend by id, so each region's keys do too.
+      const auto& held = replacements[i].pieces.front()->indexes;
+      for (std::size_t n = 0; n < held.size(); ++n) {
+        move_index(replacements[i].sources, *rewrite_.table().find_index(held[n].id),
+                   part.part(share(n, held.size()), share(n + 1, held.size())));
+      }
+    }
   }
 
-  KeyScan entries(storage, rewrite.view().read(false), std::move(lanes), Order::forward);
-  std::uint64_t bytes = 0;
-  for (std::uint64_t moved = 1; entries.next(); ++moved) {
-    const std::size_t target = rewrite.target_of(*index.layout, entries.key());
-    const std::string& key = rewrite.place(*index.layout, target, entries.key());
-    runs[target].add(key, entries.value());
-    bytes += key.size() + entries.value().size();
-    if (moved % Job::stride != 0) continue;
-    rewrite.check();
-    job.reach(share(moved, expected));
+ private:
+  struct Source {
+    engine::Iterator entry;
+    std::size_t prefix_bytes = 0;
+
+    [[nodiscard]] std::string_view key() const { return entry.key().substr(prefix_bytes); }
+  };
+
+  void move_index(RegionSpan regions, const Index& index, const Job& job) {
+    std::optional<std::uint64_t> expected;
+    std::uint64_t bytes = 0;
+    const std::span<Source> sources = open(regions, index);
+    for (std::uint64_t moved = 1; Source* const source = least_of(sources); ++moved) {
+      const std::size_t target = rewrite_.target_of(*index.layout, source->key());
+      const std::string& key = rewrite_.place(*index.layout, target, source->key());
+      sink_(target, key, source->entry.value());
+      bytes += key.size() + source->entry.value().size();
+      source->entry.step();
+      if (moved % Job::stride != 0) continue;
+      rewrite_.check();
+      if (!expected) expected = estimate_entries(regions, index);
+      job.reach(share(moved, *expected));
+    }
+    index.activity->bytes_written += bytes;
   }
-  index.activity->bytes_written += bytes;
+
+  std::span<Source> open(RegionSpan regions, const Index& index) {
+    for (std::size_t i = 0; i < regions.size(); ++i) {
+      const KeyRange range = entries_in(*regions[i], index.id());
+      if (i == sources_.size()) {
+        sources_.push_back({{storage_, rewrite_.view().read(false), range}});
+      } else {
+        sources_[i].entry.seek(range);
+      }
+      sources_[i].prefix_bytes = range.begin.size();
+    }
+    return std::span(sources_).first(regions.size());
+  }
+
+  static Source* least_of(std::span<Source> sources) {
+    Source* least = nullptr;
+    for (Source& source : sources) {
+      if (source.entry.valid() && (least == nullptr || source.key() < least->key()))
+        least = &source;
+    }
+    return least;
+  }
+
+  [[nodiscard]] std::uint64_t estimate_entries(RegionSpan regions, const Index& index) const {
+    std::uint64_t sum = 0;
+    for (const auto& region : regions)
+      sum += storage_.estimate_keys(entries_in(*region, index.id()));
+    return sum;
+  }
+
+  const Storage& storage_;
+  Rewrite& rewrite_;
+  EntrySink sink_;
+  std::vector<Source> sources_;
+};
+
+/// Returns the bytes written for each target.
+std::vector<std::uint64_t> fill_targets(const Workshop& shop, Rewrite& rewrite,
+                                        std::span<const Replacement> replacements, const Job& job) {
+  const std::size_t targets = rewrite.scope().targets.size();
+  if (targets > most_open_runs) {
+    engine::Sorter sorter(shop.storage, shop.options.sort_bytes);
+    EntryMover(shop.storage, rewrite, [&](std::size_t /*target*/, auto key, auto value) {
+      sorter.add(key, value);
+    }).move(replacements, job.part(0, 0.5));
+    return rewrite.ingest(sorter, job.part(0.5, 1));
+  }
+  std::vector<engine::SortedRun> runs;
+  runs.reserve(targets);
+  while (runs.size() < targets) runs.emplace_back(shop.storage, Family::local_index);
+  EntryMover(shop.storage, rewrite, [&](std::size_t target, auto key, auto value) {
+    runs[target].add(key, value);
+  }).move(replacements, job);
+  return rewrite.ingest(runs);
+}
+
+void replace_regions(std::span<const Replacement> replacements, Regions& regions) {
+  for (const auto& [first, sources, pieces] : replacements | std::views::reverse) {
+    const auto begin = regions.begin() + static_cast<std::ptrdiff_t>(first);
+    regions.insert(regions.erase(begin, begin + std::ssize(sources)), pieces.begin(), pieces.end());
+  }
 }
 
 }  // namespace
 
-std::uint64_t move_entries(const Workshop& shop, TableLocks& locks, const NewShape& shape,
-                           const Job& job) {
-  Rewrite rewrite(shop, locks, scope_of(shop, *shop.catalog.state_of(locks), shape), job);
-  const Rewrite::Scope& scope = rewrite.scope();
-  rewrite.begin();
-  share_out_bytes(shop.storage, rewrite, job);
-
-  std::vector<engine::SortedRun> runs;
-  runs.reserve(scope.targets.size());
-  while (runs.size() < scope.targets.size()) runs.emplace_back(shop.storage, Family::local_index);
-  // Indexes ascend by id, so each region's keys do too.
-  for (std::size_t i = 0; i < scope.indexes.size(); ++i) {
-    move_index(shop.storage, rewrite, *rewrite.table().find_index(scope.indexes[i].id()), runs,
-               job.part(share(i, scope.indexes.size()), share(i + 1, scope.indexes.size())));
+std::vector<std::uint64_t> move_entries(const Workshop& shop, TableLocks& locks,
+                                        std::span<const NewShape> shapes, const Job& job) {
+  const std::shared_ptr<const TableState> table = shop.catalog.state_of(locks);
+  std::size_t regions = table->regions.size();
+  for (const NewShape& shape : shapes) regions = regions + shape.places.size() + 1 - shape.count;
+  std::vector<Replacement> replacements;
+  replacements.reserve(shapes.size());
+  for (const NewShape& shape : shapes) {
+    replacements.push_back(replacement_for(shop, *table, shape, wants_filters(regions)));
   }
-  const std::uint64_t bytes = rewrite.ingest(runs);
 
-  rewrite.finish([&](TableState& table) {
-    const auto first = table.regions.begin() + shape.first;
-    table.regions.insert(table.regions.erase(first, first + shape.count), scope.targets.begin(),
-                         scope.targets.end());
-  });
+  Rewrite rewrite(shop, locks, scope_of(*table, replacements), job);
+  rewrite.begin();
+  for (const Replacement& replacement : replacements) {
+    share_out_bytes(shop.storage, rewrite, replacement, job);
+  }
+  const std::vector<std::uint64_t> target_bytes = fill_targets(shop, rewrite, replacements, job);
+  rewrite.finish([&](TableState& state) { replace_regions(replacements, state.regions); });
+
+  std::vector<std::uint64_t> bytes;
+  bytes.reserve(replacements.size());
+  for (auto next = target_bytes.begin(); const Replacement& replacement : replacements) {
+    const auto first = std::exchange(next, next + std::ssize(replacement.pieces));
+    bytes.push_back(std::reduce(first, next));
+  }
   return bytes;
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "region/jobs/workshop.h"
+#include "region/jobs/rewrite/move_entries.h"
 
 namespace regiondb::region {
 
@@ -17,16 +17,10 @@ class Reshaper {
   Reshaper& operator=(const Reshaper&) = delete;
   ~Reshaper();
 
-  /// `places` ascend, and lie inside one region.
-  void split(std::span<const std::string> places, bool automatic, const Job& job);
-  /// Removes the boundary at which this region starts.
-  void merge(std::size_t position, const Job& job);
+  /// Makes all of these splits or merges, or none. They ascend, and share no region.
+  void replace(std::span<const NewShape> shapes, const Job& job);
 
  private:
-  /// Replaces `count` regions by one from their start and one from each of `places`.
-  void replace(std::size_t first, std::size_t count, std::span<const std::string> places,
-               bool automatic, const Job& job);
-
   const Workshop& shop_;
   TableLocks& locks_;
   std::optional<Turns::Turn> turn_;

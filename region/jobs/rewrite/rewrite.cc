@@ -18,6 +18,19 @@ constexpr std::chrono::microseconds longest_throttle = 1s;
 
 }  // namespace
 
+KeyRange entries_in(const Region& region, std::uint64_t index_id) {
+  return KeyRange::of_prefix(Family::local_index, index::index_prefix(index_id, region.prefix));
+}
+
+std::vector<Index> indexes_held_by(const TableState& table, const Regions& regions) {
+  std::vector<Index> held;
+  for (const Index& index : table.indexes) {
+    const auto lists_it = [&](const auto& region) { return region->find(index.id()) != nullptr; };
+    if (std::ranges::any_of(regions, lists_it)) held.push_back(index);
+  }
+  return held;
+}
+
 Rewrite::Rewrite(const Workshop& shop, TableLocks& locks, Scope scope, const Job& job)
     : shop_(shop), locks_(locks), scope_(std::move(scope)), job_(job) {}
 
@@ -47,16 +60,23 @@ void Rewrite::begin() {
     const std::scoped_lock closed(locks_.gate);
     view_ = shop_.catalog.view();
     check_indexes(table());
-    for (std::size_t i = 0; i < scope_.region_count; ++i) {
-      captured_row_bytes_ += table().regions[scope_.first_region + i]->bytes();
+    std::vector<KeyRange> rows;
+    for (const std::size_t position : scope_.sources) {
+      captured_row_bytes_[position] = table().regions[position]->bytes();
+      rows.push_back(table().rows_of(position));
     }
     capture_ = std::make_unique<Capture>(shop_.storage, shop_.options.capture_bytes,
-                                         table().rows_of(scope_.first_region, scope_.region_count),
-                                         std::move(index_ids),
+                                         std::move(rows), std::move(index_ids),
                                          scope_.new_regions ? scope_.targets : Regions());
     locks_.listener = capture_.get();
   }
   reach(Step::captured);
+}
+
+std::uint64_t Rewrite::captured_row_bytes(std::size_t first, std::size_t count) const {
+  std::uint64_t sum = 0;
+  for (std::size_t i = 0; i < count; ++i) sum += captured_row_bytes_.at(first + i);
+  return sum;
 }
 
 void Rewrite::reach(Step step) const {
@@ -108,16 +128,35 @@ void Rewrite::add_waiting_value() {
   if (filter != nullptr) filter->add_alone(hash);
 }
 
-std::uint64_t Rewrite::ingest(std::span<engine::SortedRun> runs) {
+std::vector<std::uint64_t> Rewrite::ingest(std::span<engine::SortedRun> runs) {
+  return hand_over([&](std::size_t target) { return std::move(runs[target]); });
+}
+
+std::vector<std::uint64_t> Rewrite::ingest(engine::Sorter& entries, const Job& job) {
+  std::optional<engine::Record> entry = entries.next();
+  std::uint64_t taken = 0;
+  return hand_over([&](std::size_t target) {
+    const KeyRange& range = scope_.filling[target];
+    engine::SortedRun run(shop_.storage, range.family);
+    for (; entry && range.contains(entry->key); entry = entries.next()) {
+      run.add(entry->key, entry->value);
+      if (++taken % Job::stride == 0) job.reach(share(taken, entries.size()));
+    }
+    return run;
+  });
+}
+
+std::vector<std::uint64_t> Rewrite::hand_over(
+    const std::function<engine::SortedRun(std::size_t)>& run_of) {
   view_ = {};
-  std::uint64_t bytes = 0;
-  for (engine::SortedRun& run : runs) {
-    run.cut();
-    bytes += run.bytes();
-  }
   reach(Step::built);
-  check();
-  shop_.storage.ingest(runs);
+  engine::Handover handover(shop_.storage, [this] { check(); });
+  std::vector<std::uint64_t> bytes(scope_.targets.size());
+  for (std::size_t target = 0; target < bytes.size(); ++target) {
+    check();
+    bytes[target] = handover.add(run_of(target));
+  }
+  handover.finish();
   reach(Step::ingested);
   return bytes;
 }
@@ -125,7 +164,9 @@ std::uint64_t Rewrite::ingest(std::span<engine::SortedRun> runs) {
 void Rewrite::replay(const EntryChange& change, Storage::Batch& batch) {
   const index::IndexLayout& index =
       *std::ranges::find(scope_.indexes, change.index_id, &Index::id)->layout;
-  const std::string& key = place(index, target_of(index, change.key), change.key);
+  const std::size_t target = target_of(index, change.key);
+  if (scope_.targets[target]->find(index.id()) == nullptr) return;
+  const std::string& key = place(index, target, change.key);
   if (!writes_entries()) return;
   if (change.value) {
     batch.put(family_of(index), key, *change.value);

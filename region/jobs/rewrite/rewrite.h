@@ -7,7 +7,8 @@
 //
 //  1. Intend:       record the prefixes that are about to be filled.
 //  2. Capture:      with the gate closed, take a snapshot and have writers record later changes.
-//  3. Build beside: write the snapshot's entries as sorted files under those prefixes; ingest them.
+//  3. Build beside: write the snapshot's entries as sorted runs under those prefixes; hand them
+//  over.
 //  4. Catch up:     replay the recorded changes until few are left.
 //  5. Switch:       with the gate closed, write in ONE batch the last changes, the new catalog
 //                   records, and a range delete for each old region.
@@ -16,11 +17,13 @@
 // a crash the next open does.
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <vector>
 
-#include "engine/storage/sorted_run.h"
+#include "engine/sort/sorter.h"
+#include "engine/storage/handover.h"
 #include "region/jobs/rewrite/capture.h"
 #include "region/jobs/workshop.h"
 
@@ -33,19 +36,24 @@ class IndexGone : public Exception {
       : Exception({ErrorCode::cancelled, "index " + name + " was dropped, disabled or rebuilt"}) {}
 };
 
+/// A local index's entries in a region.
+KeyRange entries_in(const Region& region, std::uint64_t index_id);
+/// Those of the table's indexes that any of `regions` lists.
+std::vector<Index> indexes_held_by(const TableState& table, const Regions& regions);
+
 /// Hold the table's turn for as long as it lives.
 class Rewrite {
  public:
   struct Scope {
-    /// The regions whose rows it concerns.
-    std::size_t first_region = 0;
-    std::size_t region_count = 1;
+    /// The positions of the regions whose rows it concerns, ascending.
+    std::vector<std::size_t> sources{};
     std::vector<Index> indexes{};
-    /// Where local entries go, with the filters to fill. None for a global index.
+    /// Where local entries go, ascending. Each takes those of the indexes that it lists, and has
+    /// the filters to fill.
     Regions targets{};
     /// The targets replace the old regions, and are not copies of them.
     bool new_regions = false;
-    /// Empty if only filters are filled.
+    /// One for each target, or none if only filters are filled.
     std::vector<KeyRange> filling{};
   };
 
@@ -61,7 +69,8 @@ class Rewrite {
   /// The moment of capture, until `ingest`.
   [[nodiscard]] const View& view() const { return view_; }
   [[nodiscard]] const TableState& table() const { return view_.tables->at(locks_); }
-  [[nodiscard]] std::uint64_t captured_row_bytes() const { return captured_row_bytes_; }
+  /// Of `count` sources from position `first` on.
+  [[nodiscard]] std::uint64_t captured_row_bytes(std::size_t first, std::size_t count) const;
   [[nodiscard]] const Scope& scope() const { return scope_; }
 
   /// Fails if the job is cancelled, or the table or one of the indexes is gone.
@@ -72,8 +81,10 @@ class Rewrite {
   const std::string& place(const index::IndexLayout& index, std::size_t target,
                            std::string_view key);
 
-  /// The end of step 3. Returns the bytes of the files.
-  std::uint64_t ingest(std::span<engine::SortedRun> runs);
+  /// The end of step 3, with a run for each target. Returns the bytes that each took.
+  std::vector<std::uint64_t> ingest(std::span<engine::SortedRun> runs);
+  /// The same for more targets than can have a run at once. The sorter has their whole keys.
+  std::vector<std::uint64_t> ingest(engine::Sorter& entries, const Job& job);
   /// Steps 4 and 5. `edit` puts the outcome into the table's state.
   void finish(const std::function<void(TableState&)>& edit);
 
@@ -86,6 +97,7 @@ class Rewrite {
   [[nodiscard]] bool writes_entries() const { return !scope_.filling.empty(); }
   void reach(Step step) const;
   void check_indexes(const TableState& table) const;
+  std::vector<std::uint64_t> hand_over(const std::function<engine::SortedRun(std::size_t)>& run_of);
   void catch_up();
   void add_waiting_value();
   void replay_backlog();
@@ -96,7 +108,8 @@ class Rewrite {
   Scope scope_;
   Job job_;
   View view_;
-  std::uint64_t captured_row_bytes_ = 0;
+  /// By position.
+  std::map<std::size_t, std::uint64_t> captured_row_bytes_;
   std::unique_ptr<Capture> capture_;
   bool switched_ = false;
   std::string primary_key_;

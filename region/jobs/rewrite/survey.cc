@@ -1,42 +1,49 @@
 #include "region/jobs/rewrite/survey.h"
 
-#include "engine/storage/iterator.h"
-
 namespace regiondb::region {
 
-RowsSize measure_rows(const Storage& storage, const View& view, const KeyRange& range,
-                      const Job& job) {
+RowsSize measure_rows(engine::Iterator& row, const Job& job) {
   RowsSize size;
-  for (engine::Iterator row(storage, view.read(false), range); row.valid(); row.step()) {
-    if (++size.rows % Job::stride == 0) job.check();
+  for (; row.valid(); row.step()) {
+    if (size.rows++ % Job::stride == 0) job.check();
     size.bytes += row.key().size() + row.value().size();
   }
   return size;
 }
 
 Survey::Survey(const Storage& storage, const Catalog& catalog, TableLocks& table,
-               std::size_t position, const Job& job)
+               std::span<const std::size_t> positions, const Job& job)
     : storage_(storage) {
-  std::int64_t believed_bytes = 0;
+  std::map<std::size_t, std::int64_t> believed_bytes;
   {
-    // With no write under way, the running size and the snapshot are of the same rows.
+    // With no write under way, the running sizes and the snapshot are of the same rows.
     const std::scoped_lock closed(table.gate);
     view_ = catalog.view();
     table_ = &view_.tables->at(table);
-    believed_bytes = table_->regions[position]->load->bytes;
+    for (const std::size_t position : positions) {
+      believed_bytes[position] = table_->regions[position]->load->bytes;
+    }
   }
-  range_ = table_->rows_of(position);
-  size_ = measure_rows(storage_, view_, range_, job);
-  table_->regions[position]->load->bytes += static_cast<std::int64_t>(size_.bytes) - believed_bytes;
+  for (const auto& [position, believed] : believed_bytes) {
+    const RowsSize size = sizes_[position] = measure_rows(rows_of(position), job);
+    table_->regions[position]->load->bytes += static_cast<std::int64_t>(size.bytes) - believed;
+  }
 }
 
-std::vector<std::string> Survey::points(std::uint64_t pieces, const Job& job) const {
+engine::Iterator& Survey::rows_of(std::size_t position) {
+  if (!row_) return row_.emplace(storage_, view_.read(false), table_->rows_of(position));
+  row_->seek(table_->rows_of(position));
+  return *row_;
+}
+
+std::vector<std::string> Survey::points(std::size_t position, std::uint64_t pieces,
+                                        const Job& job) {
+  const RowsSize whole = size(position);
   std::vector<std::string> points;
   RowsSize passed;
-  engine::Iterator row(storage_, view_.read(false), range_);
-  for (; row.valid() && points.size() + 1 < pieces; row.step()) {
-    const bool piece_is_full = passed.bytes * pieces >= size_.bytes * (points.size() + 1);
-    const bool rows_run_out = size_.rows - passed.rows <= pieces - 1 - points.size();
+  for (auto& row = rows_of(position); row.valid() && points.size() + 1 < pieces; row.step()) {
+    const bool piece_is_full = passed.bytes * pieces >= whole.bytes * (points.size() + 1);
+    const bool rows_run_out = whole.rows - passed.rows <= pieces - 1 - points.size();
     if (passed.rows > 0 && (piece_is_full || rows_run_out)) {
       points.emplace_back(table_->layout->place_of(row.key()));
     }

@@ -1,9 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "engine/storage/iterator.h"
 #include "region/catalog/catalog.h"
 
 namespace regiondb::region {
@@ -13,26 +17,29 @@ struct RowsSize {
   std::uint64_t bytes = 0;
 };
 
-/// Reads all of `range`.
-RowsSize measure_rows(const Storage& storage, const View& view, const KeyRange& range,
-                      const Job& job);
+/// Reads the rest of the iterator's range.
+RowsSize measure_rows(engine::Iterator& row, const Job& job);
 
-/// One region's rows at one moment. Making it corrects the region's size. Hold the table's turn.
+/// The rows of some regions, known by position, at one moment. Making it corrects their sizes. Hold
+/// the table's turn.
 class Survey {
  public:
-  Survey(const Storage& storage, const Catalog& catalog, TableLocks& table, std::size_t position,
-         const Job& job);
+  Survey(const Storage& storage, const Catalog& catalog, TableLocks& table,
+         std::span<const std::size_t> positions, const Job& job);
 
-  [[nodiscard]] RowsSize size() const { return size_; }
-  /// The places that cut it into `pieces` of about equal bytes; at most one piece for each row.
-  [[nodiscard]] std::vector<std::string> points(std::uint64_t pieces, const Job& job) const;
+  [[nodiscard]] RowsSize size(std::size_t position) const { return sizes_.at(position); }
+  /// The places that cut a region into `pieces` of about equal bytes; at most one piece for each
+  /// row.
+  std::vector<std::string> points(std::size_t position, std::uint64_t pieces, const Job& job);
 
  private:
+  engine::Iterator& rows_of(std::size_t position);
+
   const Storage& storage_;
   View view_;
   const TableState* table_ = nullptr;
-  KeyRange range_;
-  RowsSize size_;
+  std::optional<engine::Iterator> row_;
+  std::map<std::size_t, RowsSize> sizes_;
 };
 
 }  // namespace regiondb::region

@@ -35,7 +35,7 @@ Promise Ledger::promise(bool power_is_cut, const std::function<void()>& crash) c
   return promise;
 }
 
-Churn::Churn(Store store, Ledger& ledger, std::uint64_t seed)
+Churn::Churn(Store store, Ledger& ledger, std::uint64_t seed, Pace pace)
     : store_(std::move(store)), items_(store_.table("items").value()) {
   Random seeds(seed);
   for (int writer = 0; writer < writer_count; ++writer) {
@@ -43,8 +43,8 @@ Churn::Churn(Store store, Ledger& ledger, std::uint64_t seed)
       ledger.write(store_, writer, store_.options().sync || random() % 32 == 0).value();
     });
   }
-  repeat(seeds(), 1ms, [this](Random& random) { reshape(random); });
-  repeat(seeds(), 30ms, [this](Random& random) { maintain(random); });
+  repeat(seeds(), pace.between_reshapes, [this](Random& random) { reshape(random); });
+  repeat(seeds(), pace.between_builds, [this](Random& random) { maintain(random); });
 }
 
 std::optional<Error> Churn::first_error() {

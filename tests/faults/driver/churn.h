@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <mutex>
@@ -33,12 +34,18 @@ class Ledger {
   std::array<Writer, writer_count> writers_;
 };
 
+/// The longest rests.
+struct Pace {
+  std::chrono::microseconds between_reshapes{1000};
+  std::chrono::microseconds between_builds{30'000};
+};
+
 /// Threads that write, split, merge, build and drop indexes, and flush, all at once, on a store
 /// with the workload's tables. Each goes on until its first error.
 class Churn {
  public:
   /// Batches are synced if the store's option says so, and otherwise now and then.
-  Churn(Store store, Ledger& ledger, std::uint64_t seed);
+  Churn(Store store, Ledger& ledger, std::uint64_t seed, Pace pace = {});
 
   [[nodiscard]] std::optional<Error> first_error();
   std::optional<Error> stop();

@@ -4,6 +4,7 @@
 #include <rocksdb/file_system.h>
 
 #include <array>
+#include <deque>
 #include <fstream>
 #include <mutex>
 #include <random>
@@ -27,6 +28,8 @@ struct FileContents {
 using Names = std::map<std::string, std::shared_ptr<FileContents>>;
 
 namespace {
+
+constexpr std::size_t most_unsynced_changes = 1000;
 
 void apply_change(const Names& change, Names& names) {
   for (const auto& [name, contents] : change) {
@@ -306,6 +309,10 @@ class FaultyDisk::FileSystem final : public rocksdb::FileSystemWrapper {
   void change(Names change) {
     apply_change(change, names_);
     unsynced_changes_.push_back(std::move(change));
+    // Nobody syncs the folder of temporary files, and a long run must not keep them all.
+    if (unsynced_changes_.size() <= most_unsynced_changes) return;
+    apply_change(unsynced_changes_.front(), synced_names_);
+    unsynced_changes_.pop_front();
   }
 
   const std::filesystem::path root_;
@@ -313,7 +320,7 @@ class FaultyDisk::FileSystem final : public rocksdb::FileSystemWrapper {
   std::function<Fault(const DiskCall&)> decide_;
   Names names_;
   Names synced_names_;
-  std::vector<Names> unsynced_changes_;
+  std::deque<Names> unsynced_changes_;
 };
 
 FaultyDisk::FaultyDisk(const DiskImage& files)

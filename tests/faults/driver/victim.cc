@@ -15,7 +15,7 @@ int main(int count, char** words) try {
   const std::vector<std::string> arguments(words, words + count);
   const auto testimony = test::share_testimony(arguments.at(2));
   const std::uint64_t seed = std::stoull(arguments.at(3));
-  StoreOptions options = test::small_budgets();
+  StoreOptions options = seed % 4 < 2 ? test::small_budgets() : test::file_budgets();
   options.sync = seed % 2 == 0;
   const auto on_step = [&](region::Step step) {
     if (step <= region::Step::switched) testimony->rewriting = step != region::Step::switched;

@@ -113,6 +113,12 @@ StoreOptions small_budgets() {
           .rocksdb = "block_based_table_factory={block_size=512}"};
 }
 
+StoreOptions file_budgets() {
+  StoreOptions options = small_budgets();
+  options.write_buffer_bytes = 256 << 10;
+  return options;
+}
+
 void create_tables(const Store& store) {
   create_indexed(store, "items");
   create_indexed(store, "loaded");

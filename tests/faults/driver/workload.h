@@ -32,6 +32,8 @@ struct Promise {
 
 /// Budgets so small that sorts and captures spill, and blocks so small that reads are many.
 StoreOptions small_budgets();
+/// The same, with write buffers so small that the workload's rewrites ingest files.
+StoreOptions file_budgets();
 
 /// Makes those that are missing of `items`, with three regions, `loaded` and `progress`. The first
 /// two have the indexes by_city (local, covering), by_note (global, covering) and by_code (unique).
