@@ -36,6 +36,8 @@ std::string_view to_string(ErrorCode code) {
       return "io";
     case ErrorCode::corruption:
       return "corruption";
+    case ErrorCode::conflict:
+      return "conflict";
   }
   return "unknown";
 }

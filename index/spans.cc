@@ -106,8 +106,11 @@ std::vector<Span> spans_of(std::span<const Range> ranges, std::span<const KeyPar
   for (const Range& range : ranges) {
     if (auto span = span_of(range, parts)) spans.push_back(std::move(*span));
   }
-  if (spans.size() < 2) return spans;
+  return united(std::move(spans));
+}
 
+std::vector<Span> united(std::vector<Span> spans) {
+  if (spans.size() < 2) return spans;
   std::ranges::sort(spans, {}, &Span::begin);
   std::vector<Span> apart;
   for (Span& span : spans) {
@@ -123,6 +126,16 @@ std::vector<Span> spans_of(std::span<const Range> ranges, std::span<const KeyPar
     }
   }
   return apart;
+}
+
+std::vector<Span> clipped(std::span<const Span> spans, const Span& bounds) {
+  std::vector<Span> inside;
+  for (Span span : spans) {
+    span.begin = std::max(span.begin, bounds.begin);
+    if (span.end.empty() || (!bounds.end.empty() && bounds.end < span.end)) span.end = bounds.end;
+    if (span.end.empty() || span.begin < span.end) inside.push_back(std::move(span));
+  }
+  return inside;
 }
 
 bool any_contains(std::span<const Span> spans, std::string_view key) {

@@ -29,6 +29,11 @@ struct Span {
 /// part.
 std::vector<Span> spans_of(std::span<const Range> ranges, std::span<const engine::KeyPart> parts);
 
+/// The same keys, ascending and apart from each other.
+std::vector<Span> united(std::vector<Span> spans);
+/// The parts of `spans` that lie inside `bounds`.
+std::vector<Span> clipped(std::span<const Span> spans, const Span& bounds);
+
 bool any_contains(std::span<const Span> spans, std::string_view key);
 
 /// These leading values encoded, unless one of them is no value of its part, as 2.5 is no INTEGER.

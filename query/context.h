@@ -1,39 +1,15 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <stop_token>
 
 #include "engine/expression/evaluate.h"
-#include "engine/mutex.h"
-#include "engine/sort/scratch.h"
-#include "regiondb/session.h"
+#include "query/session_state.h"
 
 namespace regiondb::query {
-
-struct SessionState {
-  SessionState(Store store, engine::Scratch& scratch, SessionOptions options)
-      : store(std::move(store)), scratch(scratch), options(std::move(options)) {}
-
-  /// For a statement that starts now.
-  std::stop_token stop_token() {
-    const engine::Lock lock(mutex_);
-    return stop_.get_token();
-  }
-  void cancel() {
-    const engine::Lock lock(mutex_);
-    stop_.request_stop();
-    stop_ = {};
-  }
-
-  const Store store;
-  engine::Scratch& scratch;
-  const SessionOptions options;
-
- private:
-  engine::Mutex mutex_;
-  std::stop_source stop_ GUARDED_BY(mutex_);
-};
 
 /// What belongs to one run of one statement.
 class Context {
@@ -56,20 +32,36 @@ class Context {
   }
 
   /// All that the statement reads comes from this one, which is taken when first asked for.
-  const std::optional<Snapshot>& snapshot() {
-    if (!snapshot_) snapshot_ = store().snapshot();
-    return snapshot_;
+  const std::optional<Snapshot>& snapshot();
+  /// The same if the statement is bound to a transaction or to a snapshot, and otherwise none.
+  const std::optional<Snapshot>& snapshot_if_bound() {
+    return is_bound() ? snapshot() : no_snapshot;
   }
   void release_snapshot() { snapshot_.reset(); }
+
+  /// The statement's one write.
+  void write(const Batch& batch);
+
+  [[nodiscard]] SessionState& session() const { return *session_; }
+  [[nodiscard]] bool is_bound() const;
+  /// For a write outside any transaction that depends on what it reads: runs `statement` in one of
+  /// its own, as often as it takes.
+  void run_serializably(const std::function<void()>& statement);
 
   std::span<const Value> parameters;
   /// Of the reads that have ended.
   ScanCounters counters;
 
  private:
+  static inline const std::optional<Snapshot> no_snapshot;
+
+  /// The one that it runs in, which then counts as used, or null.
+  Transaction* use_transaction();
+
   std::shared_ptr<SessionState> session_;
   std::stop_token stop_;
   std::optional<Snapshot> snapshot_;
+  Transaction* own_transaction_ = nullptr;
 };
 
 }  // namespace regiondb::query

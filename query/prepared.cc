@@ -38,9 +38,14 @@ void Prepared::run_once(Execution& execution) {
   Context& context = execution.context;
   if (const auto* definition = std::get_if<Definition>(&statement_.body)) {
     Planning planning{context, statement_};
-    execution.outcome = run_definition(*definition, planning);
+    execution.outcome =
+        run_outside_transaction(*session_, [&] { return run_definition(*definition, planning); });
+  } else if (const auto* control = std::get_if<Control>(&statement_.body)) {
+    execution.outcome = run_control(*control, *session_);
   } else if (const auto* show = std::get_if<Show>(&statement_.body)) {
     execution.outcome = run_show(*show, context);
+  } else if (writes_what_it_reads() && !context.is_bound()) {
+    context.run_serializably([&] { run_once(execution); });
   } else if (statement_.explain != Explain::no) {
     const auto started = std::chrono::steady_clock::now();
     Planning planning{context, statement_};
@@ -49,8 +54,20 @@ void Prepared::run_once(Execution& execution) {
         run_explain(*plan, planning, statement_.explain == Explain::analyze, started);
   } else {
     execution.plan = plan_ && schemas_are_current(context) ? plan_ : plan_and_keep(context);
+    const bool searches =
+        std::holds_alternative<Change>(statement_.body) && execution.plan->needs_snapshot();
+    if (searches && !context.is_bound())
+      return context.run_serializably([&] { run_once(execution); });
     execution.outcome = execution.plan->run(context);
   }
+}
+
+bool Prepared::writes_what_it_reads() const {
+  if (std::holds_alternative<Select>(statement_.body) || statement_.explain == Explain::plan)
+    return false;
+  const auto* insert = std::get_if<Insert>(&statement_.body);
+  return statement_.explain == Explain::analyze || !statement_.subqueries.empty() ||
+         (insert != nullptr && insert->select);
 }
 
 /// NULL suits any type, and so leaves its parameter the one that it had.
@@ -66,10 +83,9 @@ bool Prepared::note_types(std::span<const Value> parameters) {
 }
 
 bool Prepared::schemas_are_current(Context& context) const {
-  const std::optional<Snapshot> latest;
-  const std::optional<Snapshot>& snapshot = plan_->needs_snapshot() ? context.snapshot() : latest;
   return std::ranges::all_of(relations_, [&](const auto& relation) {
-    const auto schema = relation->table.schema(snapshot);
+    const auto schema = relation->table.schema(
+        plan_->needs_snapshot() ? context.snapshot() : context.snapshot_if_bound());
     return schema.ok() && schema.value() == relation->schema;
   });
 }

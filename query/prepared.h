@@ -21,6 +21,8 @@ class Prepared {
 
  private:
   void run_once(Execution& execution);
+  /// Whether it is a write that is known, unplanned, to depend on rows that it does not lock.
+  [[nodiscard]] bool writes_what_it_reads() const;
   /// False if they differ from those that the plan was made for.
   bool note_types(std::span<const Value> parameters);
   [[nodiscard]] bool schemas_are_current(Context& context) const;

@@ -63,6 +63,8 @@ Result<Reply> Session::execute(std::string_view sql, const std::vector<Value>& p
   });
 }
 
+bool Session::in_transaction() const { return state_->begun.has_value(); }
+
 void Session::cancel() { state_->cancel(); }
 
 }  // namespace regiondb

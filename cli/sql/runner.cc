@@ -61,6 +61,13 @@ bool Runner::run(Script& script) {
   }
 }
 
+bool Runner::finish() {
+  if (!in_transaction()) return true;
+  session_.execute("ROLLBACK").value();
+  tell_error("the input ended inside a transaction, which has been rolled back");
+  return false;
+}
+
 bool Runner::run_statement(const Script::Piece& piece) {
   try {
     bar_.emplace("working");

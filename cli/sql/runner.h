@@ -14,6 +14,9 @@ class Runner {
   /// Runs the whole statements that `script` holds, and flushes each answer. False if it stopped at
   /// an error.
   bool run(Script& script);
+  [[nodiscard]] bool in_transaction() const { return session_.in_transaction(); }
+  /// For the end of the input: rolls back an open transaction, and says so. False if there was one.
+  bool finish();
   [[nodiscard]] bool any_failed() const { return any_failed_; }
   /// Any thread may call it.
   void cancel() { session_.cancel(); }

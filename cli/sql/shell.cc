@@ -29,7 +29,8 @@ bool converse(LineEditor& editor, Runner& runner) {
   std::string entry;
   LineEditor::Line line;
   do {
-    line = editor.read(entry.empty() ? "regiondb> " : "     ...> ");
+    const char* const prompt = runner.in_transaction() ? "regiondb*> " : "regiondb> ";
+    line = editor.read(entry.empty() ? prompt : "     ...> ");
     if (entry.empty() && asks_to_leave(line.text)) return false;
     entry += line.text;
     script.append(line.text);

@@ -119,8 +119,10 @@ Exit run_sql(const Arguments& arguments) {
                  run_script(runner, sql ? *sql : read_start(*input), input);
                }
 
+               const bool left_open = !runner.finish();
                finish_background_work(store, ctrl_c);
-               failed = failed_builds.report(store) || (runner.any_failed() && !interactive);
+               failed = failed_builds.report(store) || left_open ||
+                        (runner.any_failed() && !interactive);
                return !runner.any_failed();
              });
   return failed ? Exit::failed : Exit::done;

@@ -48,8 +48,8 @@ struct StoreOptions {
   std::uint64_t sort_bytes = std::uint64_t{64} << 20;
   /// What one rewrite's record of concurrent changes holds before it spills to disk.
   std::uint64_t capture_bytes = std::uint64_t{16} << 20;
-  /// The most that one batch or statement may write, entries included. The old rows that it
-  /// changes may not be more either.
+  /// The most that one batch, statement or transaction may write, entries included. The old rows
+  /// that it changes may not be more either.
   std::uint64_t max_batch_bytes = std::uint64_t{256} << 20;
   /// The most rows that a query may return; 0 for no limit. More is an error, never a cut.
   std::uint64_t max_result_rows = 0;
@@ -67,6 +67,11 @@ struct StoreOptions {
   /// Opens an existing store beside other read-only openers, and writes nothing to its directory.
   /// No writer may have it open meanwhile. Calls that would change it fail with `refused`.
   bool read_only = false;
+  /// The most that one transaction may hold of the keys and ranges that it has read.
+  std::uint64_t read_set_bytes = std::uint64_t{64} << 20;
+  /// The keys that were written while transactions are open. Past this, the oldest transaction
+  /// cannot commit.
+  std::uint64_t conflict_log_bytes = std::uint64_t{64} << 20;
 
   /// Sets a field from text, as the program's `--set` does. Sizes may end in KB, MB or GB.
   Result<void> set(std::string_view name, std::string_view value);
@@ -75,6 +80,23 @@ struct StoreOptions {
 struct WriteOptions {
   /// Overrides `StoreOptions::sync`.
   std::optional<bool> sync{};
+};
+
+struct TransactionOptions {
+  /// It refuses writes, has no limit on its reads, and costs writers nothing.
+  bool read_only = false;
+  /// Overrides `StoreOptions::sync`.
+  std::optional<bool> sync{};
+};
+
+struct TransactOptions {
+  /// Overrides `StoreOptions::sync`.
+  std::optional<bool> sync{};
+  /// The conflict of the last try is the error.
+  int max_tries = 100;
+  /// After three conflicts, or past `read_set_bytes`, other writers to the tables used wait while
+  /// the work runs, so it never fails in either way. It must write only through its transaction.
+  bool may_block_writers = false;
 };
 
 /// For calls that can take long.

@@ -27,6 +27,7 @@ enum class ErrorCode : std::uint8_t {
   in_use,
   io,
   corruption,
+  conflict,  ///< A transaction could not commit, and may if it is run again.
 };
 
 /// The enumerator's own spelling, such as "not_found".

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "regiondb/expression.h"
 #include "regiondb/result.h"
 #include "regiondb/row.h"
 #include "regiondb/value.h"
@@ -17,7 +18,7 @@ namespace regiondb {
 
 namespace region {
 struct Handles;
-struct View;
+struct SnapshotHandle;
 }  // namespace region
 
 /// The whole store at one moment: rows, entries, schemas and regions. No later write, split, merge
@@ -26,8 +27,9 @@ struct View;
 class Snapshot {
  private:
   friend region::Handles;
-  explicit Snapshot(std::shared_ptr<const region::View> view) : view_(std::move(view)) {}
-  std::shared_ptr<const region::View> view_;
+  explicit Snapshot(std::shared_ptr<const region::SnapshotHandle> handle)
+      : handle_(std::move(handle)) {}
+  std::shared_ptr<const region::SnapshotHandle> handle_;
 };
 
 struct Bound {
@@ -80,6 +82,10 @@ struct Scan {
   /// A `Cursor::position` from the same scan; the cursor starts just past it.
   std::string after{};
   ReadOptions read{};
+  /// Only rows of which this is true. It narrows no range: each row in `ranges` is still read.
+  std::optional<Expression> where{};
+  /// At most this many of those.
+  std::optional<std::uint64_t> limit{};
 };
 
 /// The work that a cursor has done so far.

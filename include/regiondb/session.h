@@ -28,6 +28,10 @@ struct SessionOptions {
   std::optional<std::string> tenant{};
   /// Hears how far a build, split or merge has come, from 0 to 1, on the calling thread.
   std::function<void(double)> progress{};
+  /// All statements read this, and none may write.
+  std::optional<Snapshot> snapshot{};
+  /// All statements run in this, which must outlive them. Its owner ends it, and not COMMIT.
+  Transaction* transaction = nullptr;
 };
 
 /// The outcome of a statement. A query's rows are computed as they are read, from one snapshot;
@@ -68,7 +72,8 @@ class Statement {
 };
 
 /// Runs SQL on a store. One thread at a time may use it, except for `cancel`; give each thread its
-/// own. Each statement is atomic.
+/// own. Each statement is atomic and serializable, and so is all from BEGIN to COMMIT. Destroying
+/// it and its statements and replies rolls back what has not been committed.
 class Session {
  public:
   explicit Session(Store store, SessionOptions options = {});
@@ -79,6 +84,9 @@ class Session {
   /// `sql` is one statement, with or without its semicolon.
   Result<Statement> prepare(std::string_view sql);
   Result<Reply> execute(std::string_view sql, const std::vector<Value>& parameters = {});
+
+  /// BEGIN has been run, and neither COMMIT nor ROLLBACK since.
+  [[nodiscard]] bool in_transaction() const;
 
   /// Makes the statement under way, and replies still being read, fail with `cancelled`. Later
   /// statements run as usual. Any thread may call it, but not a signal handler.

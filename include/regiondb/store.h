@@ -1,10 +1,13 @@
 #pragma once
 
+#include <concepts>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -16,6 +19,7 @@
 #include "regiondb/scan.h"
 #include "regiondb/schema.h"
 #include "regiondb/table.h"
+#include "regiondb/transaction.h"
 
 namespace regiondb {
 
@@ -31,13 +35,19 @@ std::string version();
 std::string rocksdb_version();
 
 /// A handle to a directory of tables. Copies are cheap, and many threads may use them at once. The
-/// store closes when the last Store, Table, Snapshot, Cursor, Batch, Loader and Session that came
-/// from it is gone. One process has it open at a time.
+/// store closes at `close`, or when the last Store, Table, Snapshot, Cursor, Batch, Loader,
+/// Transaction and Session that came from it is gone. One process has it open for writing at a
+/// time.
 class Store {
  public:
   /// Recovers from any crash. Fails, changing nothing, on a directory that holds something else, on
   /// a store in use, and on one in a newer format.
   static Result<Store> open(const std::filesystem::path& directory, StoreOptions options = {});
+
+  /// Cancels long work, waits for the calls under way, rolls back open transactions and frees the
+  /// directory. Reports a write that has failed since the open. From then on all handles fail with
+  /// `refused`; closing again does nothing. No callback of this store may call it.
+  Result<void> close() const;
 
   [[nodiscard]] const StoreOptions& options() const;
 
@@ -53,6 +63,24 @@ class Store {
   /// After a failed log write, the store refuses writes until it is reopened; reads go on.
   Result<void> write(const Batch& batch, const WriteOptions& options = {}) const;
   [[nodiscard]] Snapshot snapshot() const;
+
+  [[nodiscard]] Result<Transaction> begin(const TransactionOptions& options = {}) const;
+  /// Runs `work` in a transaction, and commits that unless `work` has ended it. After a conflict it
+  /// runs `work` again, so that should have no other effect. An exception from it rolls back and
+  /// becomes the error, as from a Modifier. It returns nothing, or a `Result<void>`.
+  template <std::invocable<Transaction&> Work>
+  Result<void> transact(Work&& work, const TransactOptions& options = {}) const {
+    return run_until_committed(
+        [&](Transaction& transaction) {
+          if constexpr (std::is_void_v<std::invoke_result_t<Work, Transaction&>>) {
+            work(transaction);
+          } else {
+            const Result<void> outcome = work(transaction);
+            outcome.value();
+          }
+        },
+        options);
+  }
 
   /// Compares, at one snapshot, every index with its rows, both ways. Problems are in the report;
   /// an error means that the check could not be finished.
@@ -100,6 +128,8 @@ class Store {
   friend region::Handles;
   friend class Session;
   explicit Store(std::shared_ptr<region::Core> core) : core_(std::move(core)) {}
+  Result<void> run_until_committed(const std::function<void(Transaction&)>& work,
+                                   const TransactOptions& options) const;
   /// Where a Session is told to spill.
   [[nodiscard]] engine::Scratch& scratch() const;
 

@@ -1,5 +1,5 @@
-// UPDATE and DELETE find their rows at a snapshot. Under each row's lock they check the condition
-// again and compute from the row as it then is, so that no other writer's change is lost.
+// UPDATE and DELETE find their rows in a transaction, and compute each change in a Modifier. One
+// that names its row by key needs no transaction, as the Modifier checks the whole condition.
 
 #include "query/execute/read.h"
 #include "query/statements/explain.h"
@@ -26,7 +26,7 @@ class ChangePlan : public Plan {
     const auto limit = count_of(limit_, context);
     Path path = access_->path(context, limit);
     if (path.kind == Path::Kind::lookup) {
-      if (path.key && limit != 0 && may_exist(*path.key)) run.add(std::move(*path.key));
+      if (path.key && limit != 0 && may_exist(*path.key, context)) run.add(std::move(*path.key));
     } else {
       const Rows rows = read_rows(*access_, std::move(path), context);
       for (std::uint64_t left = limit.value_or(UINT64_MAX); left > 0; --left) {
@@ -77,13 +77,13 @@ class ChangePlan : public Plan {
   };
 
   /// Batch::modify refuses a key that is too long for any row to have, where SQL finds no row.
-  [[nodiscard]] bool may_exist(const Key& key) const {
+  [[nodiscard]] bool may_exist(const Key& key, Context& context) const {
     constexpr std::size_t short_part_bytes = limits::key_bytes / limits::key_parts / 4;
     for (std::size_t i = 0; i < key.size(); ++i) {
       const std::size_t bytes = content_bytes(key[i]);
       const std::size_t length = relation_.spec().columns[relation_.key[i]].type.length;
       if (bytes > short_part_bytes || (length > 0 && bytes > length)) {
-        return relation_.table.get(key).value().has_value();
+        return relation_.table.get(key, {context.snapshot_if_bound()}).value().has_value();
       }
     }
     return true;

@@ -76,8 +76,7 @@ void StatementBatch::check_row(const Row& row) {
 }
 
 void StatementBatch::write() {
-  if (batch_.size() == 0) return;
-  const auto written = context_.store().write(batch_);
+  const auto written = engine::guarded([&] { context_.write(batch_); });
   if (outdated_) throw Plan::Outdated();
   written.value();
 }

@@ -30,7 +30,7 @@ std::vector<std::size_t> bind_targets(const Nodes& columns, StatementBinder& bin
 /// The one Batch of a statement.
 class StatementBatch {
  public:
-  StatementBatch(const Relation& relation, const Context& context)
+  StatementBatch(const Relation& relation, Context& context)
       : relation_(relation), context_(context) {}
 
   /// To add one row's step to. Fails once the steps' values alone are more than a batch may write,
@@ -43,7 +43,7 @@ class StatementBatch {
 
  private:
   const Relation& relation_;
-  const Context& context_;
+  Context& context_;
   Batch batch_;
   std::uint64_t bytes_ = 0;
   std::uint64_t held_bytes_ = 0;

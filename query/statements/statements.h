@@ -3,6 +3,7 @@
 // How each kind of statement is run.
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -43,6 +44,9 @@ std::shared_ptr<Plan> plan_insert(const Insert& insert, Planning& planning);
 std::shared_ptr<Plan> plan_change(const Change& change, Planning& planning);
 
 Outcome run_definition(const Definition& definition, Planning& planning);
+Outcome run_control(const Control& control, SessionState& session);
+/// For a definition, which cannot be rolled back.
+Outcome run_outside_transaction(SessionState& session, const std::function<Outcome()>& define);
 Outcome run_show(const Show& show, Context& context);
 
 /// Fails if the session is a tenant's. `what` ends "a tenant cannot".

@@ -64,12 +64,13 @@ void Grammar::error(const Span& span, const std::string& message) {
 %token ESCAPE EXPLAIN FETCH FIRST FULL IGNORE INCLUDE INDEX INDEXES INNER KEY LAST LEFT LOCAL MERGE
 %token NEXT NULLS OFFSET ONLY PRECISION REBUILD REGIONS RIGHT ROW ROWS SEARCH SHOW SPLIT STATS TABLES
 %token TIMESTAMP UNCOVERED UNIQUE UNUSABLE UPSERT USABLE
+%token BEGIN COMMIT READ ROLLBACK START TRANSACTION WORK WRITE
 
 %left "||"
 %left "+" "-"
 %left "*" "/" "%"
 
-%type <bool> if_exists if_not_exists async distinct not
+%type <bool> if_exists if_not_exists async distinct not read_only
 %type <Direction> direction
 %type <Operation> comparison
 %type <IndexState> index_state
@@ -109,7 +110,13 @@ statement:
 | SHOW CREATE TABLE table_name { builder.statement.body = Show{Show::Kind::create_table, $4}; }
 | SHOW INDEXES on table_name { builder.statement.body = Show{Show::Kind::indexes, $4}; }
 | SHOW REGIONS on table_name { builder.statement.body = Show{Show::Kind::regions, $4}; }
-| SHOW STATS { builder.statement.body = Show{Show::Kind::stats}; };
+| SHOW STATS { builder.statement.body = Show{Show::Kind::stats}; }
+| begin transaction read_only { builder.statement.body = Control{Control::Kind::begin, $3}; }
+| COMMIT transaction { builder.statement.body = Control{Control::Kind::commit}; }
+| ROLLBACK transaction { builder.statement.body = Control{Control::Kind::rollback}; };
+begin: BEGIN | START;
+transaction: %empty | TRANSACTION | WORK;
+read_only: %empty { $$ = false; } | READ WRITE { $$ = false; } | READ ONLY { $$ = true; };
 on: ON | FROM;
 
 explainable:
@@ -407,4 +414,5 @@ plain_word:
   WORD | QUOTED_NAME | ADD | ALTER | ANALYZE | ASYNC | AT | CASCADE | DATE | DEFAULT | DISABLE
 | DUPLICATE | EXPLAIN | FIRST | IGNORE | INCLUDE | INDEX | INDEXES | KEY | LAST | LOCAL | MERGE
 | NEXT | NULLS | ONLY | PRECISION | REBUILD | REGIONS | ROW | ROWS | SEARCH | SHOW | SPLIT | STATS
-| TABLES | TIMESTAMP | UNCOVERED | UNIQUE | UNUSABLE | UPSERT | USABLE;
+| TABLES | TIMESTAMP | UNCOVERED | UNIQUE | UNUSABLE | UPSERT | USABLE
+| BEGIN | COMMIT | READ | ROLLBACK | START | TRANSACTION | WORK | WRITE;

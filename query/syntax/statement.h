@@ -195,10 +195,17 @@ struct Show {
   Name table{};
 };
 
+struct Control {
+  enum class Kind : std::uint8_t { begin, commit, rollback };
+
+  Kind kind = Kind::begin;
+  bool read_only = false;
+};
+
 enum class Explain : std::uint8_t { no, plan, analyze };
 
 struct ParsedStatement {
-  std::variant<Select, Insert, Change, Definition, Show> body{};
+  std::variant<Select, Insert, Change, Definition, Show, Control> body{};
   Explain explain = Explain::no;
   /// A subquery's node has its position here.
   std::vector<Select> subqueries{};

@@ -43,9 +43,8 @@ constexpr auto lacking_features = std::to_array<std::pair<std::string_view, std:
     {"REFERENCES", "foreign keys"},
     {"ROW_TIMESTAMP", "ROW_TIMESTAMP columns"},
     {"TABLESAMPLE (", "table samples"},
-    {"BEGIN", "transactions of several statements"},
-    {"COMMIT", "transactions of several statements"},
-    {"ROLLBACK", "transactions of several statements"},
+    {"SAVEPOINT", "savepoints"},
+    {"ROLLBACK TO", "savepoints"},
 });
 
 std::string ascii_upper_case(std::string_view word) {

@@ -7,12 +7,12 @@ namespace regiondb::region {
 
 Core::Core(const std::filesystem::path& directory, StoreOptions store_options, Hooks hooks)
     : options(std::move(store_options)),
-      steps{std::move(hooks.on_step)},
+      steps{std::move(hooks.on_step), std::move(hooks.on_closing)},
       upkeep{[this] { background.wake_after_write(); }, [this] { background.wake_all(); },
              [this](std::span<const KeyRange> ranges) { background.reclaim(ranges); }},
       storage(directory, options, hooks.env),
       filter_memory(options.filter_bytes),
-      catalog(storage),
+      catalog(storage, options.read_only),
       feed(options, storage, upkeep),
       writer(options, storage, catalog, feed, meters, steps, upkeep),
       alterer(options, storage, catalog, feed, upkeep),
@@ -21,20 +21,28 @@ Core::Core(const std::filesystem::path& directory, StoreOptions store_options, H
                alterer, filter_memory, meters,
                steps,   upkeep,        [this](const Event& event) { announce(event); }},
       background(workshop) {
-  recover(workshop);
+  if (!options.read_only) recover(workshop);
   background.wake_all();
 }
 
 Core::~Core() {
-  closing = true;
+  std::ignore = engine::guarded([&] { close(); });
+}
+
+void Core::close() {
+  const std::scoped_lock closing(closing_mutex_);
+  if (lifetime.is_ending()) return;
+  lifetime.begin_end();
   background.stop();
+  lifetime.finish_end();
   // Sizes are only hints, so a store that refuses writes loses nothing here.
   std::ignore = engine::guarded([&] { save_region_sizes(workshop); });
+  storage.close();
 }
 
 void Core::announce(const Event& event) const noexcept {
   // Closing cancels background work, and a listener that heard of that would find no store to use.
-  if (!options.listener || closing) return;
+  if (!options.listener || lifetime.is_ending()) return;
   // The work is over, so there is nobody to fail.
   std::ignore =
       engine::guarded([&] { call_user("the listener", [&] { options.listener(event); }); });

@@ -1,10 +1,12 @@
 #pragma once
 
-#include <atomic>
 #include <filesystem>
 #include <memory>
+#include <mutex>
+#include <stop_token>
 
 #include "region/api/hooks.h"
+#include "region/api/lent_scratch.h"
 #include "region/jobs/background/background.h"
 #include "region/write/follower.h"
 
@@ -18,12 +20,35 @@ class Core {
   Core& operator=(const Core&) = delete;
   ~Core();
 
+  /// Runs a public function's work, unless the store has been closed.
+  template <typename Work>
+  auto serve(const Work& work) {
+    return engine::guarded([&] {
+      const Lifetime::Call call(lifetime);
+      return work();
+    });
+  }
+  /// The same for work that takes long. It is given `job`, with a stop that closing requests too.
+  template <typename Work>
+  auto serve(const JobOptions& job, const Work& work) {
+    return serve([&] {
+      std::stop_source either;
+      const auto stop = [&] { either.request_stop(); };
+      const std::stop_callback by_user(job.stop, stop);
+      const std::stop_callback by_closing(lifetime.ending(), stop);
+      return work(JobOptions{either.get_token(), job.progress});
+    });
+  }
+  /// As `Store::close`.
+  void close();
+
   const StoreOptions options;
   const Steps steps;
   const Upkeep upkeep;
   Meters meters;
-  std::atomic<bool> closing = false;
+  Lifetime lifetime;
   Storage storage;
+  LentScratch scratch{lifetime, storage};
   index::FilterMemory filter_memory;
   Catalog catalog;
   Feed feed;
@@ -36,6 +61,8 @@ class Core {
 
  private:
   void announce(const Event& event) const noexcept;
+
+  std::mutex closing_mutex_;
 };
 
 /// What a Table points to.

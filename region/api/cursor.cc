@@ -6,21 +6,23 @@
 namespace regiondb {
 
 struct Cursor::State {
-  State(const region::TableHandle& table, std::shared_ptr<const region::View> view,
-        const Scan& scan, std::optional<std::size_t> region)
-      : core(*table.core),
-        reader(core.storage, core.options.cache_bytes, std::move(view), *table.locks, scan,
-               region) {}
+  State(const region::TableHandle& table, region::Vantage vantage, const Scan& scan,
+        std::optional<std::size_t> region)
+      : core(table.core),
 
-  /// The reader's view keeps it.
-  region::Core& core;
+        reader(core->storage, core->options.cache_bytes, std::move(vantage), *table.locks, scan,
+               region),
+        loan(core->lifetime, [this] { reader.close(); }) {}
+
+  std::shared_ptr<region::Core> core;
   std::optional<region::Clock::time_point> started = region::Clock::now();
   region::Reader reader;
+  region::Lifetime::Loan loan;
 };
 
-Cursor region::Handles::cursor(const TableHandle& table, std::shared_ptr<const View> view,
-                               const Scan& scan, std::optional<std::size_t> region) {
-  return Cursor(std::make_unique<Cursor::State>(table, std::move(view), scan, region));
+Cursor region::Handles::cursor(const TableHandle& table, Vantage vantage, const Scan& scan,
+                               std::optional<std::size_t> region) {
+  return Cursor(std::make_unique<Cursor::State>(table, std::move(vantage), scan, region));
 }
 
 Cursor::Cursor(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -29,9 +31,9 @@ Cursor& Cursor::operator=(Cursor&& other) noexcept = default;
 Cursor::~Cursor() = default;
 
 Result<const Row*> Cursor::next() {
-  Result<const Row*> row = state_->reader.next();
+  Result<const Row*> row = state_->core->serve([&] { return state_->reader.next(); });
   if (const auto started = std::exchange(state_->started, std::nullopt)) {
-    state_->core.meters.scans.record_since(*started);
+    state_->core->meters.scans.record_since(*started);
   }
   return row;
 }

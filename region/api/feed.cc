@@ -20,10 +20,13 @@ Result<FeedPosition> FeedPosition::parse(std::string_view text) {
 
 struct FeedCursor::State {
   State(std::shared_ptr<region::Core> owner, const std::optional<FeedPosition>& after)
-      : core(std::move(owner)), reader(core->storage, core->feed, after) {}
+      : core(std::move(owner)),
+        reader(core->storage, core->feed, after),
+        loan(core->lifetime, [this] { reader.close(); }) {}
 
   std::shared_ptr<region::Core> core;
   region::FeedReader reader;
+  region::Lifetime::Loan loan;
 };
 
 FeedCursor region::Handles::feed_cursor(std::shared_ptr<Core> core,
@@ -38,44 +41,45 @@ FeedCursor::~FeedCursor() = default;
 
 Result<const ChangeBatch*> FeedCursor::next(std::chrono::milliseconds wait,
                                             const std::stop_token& stop) {
-  return engine::guarded([&] { return state_->reader.next(wait, stop); });
+  return state_->core->serve(
+      {stop}, [&](const JobOptions& job) { return state_->reader.next(wait, job.stop); });
 }
 
 FeedPosition FeedCursor::position() const { return state_->reader.position(); }
 
 Result<FeedPosition> Store::backup(const std::filesystem::path& destination) const {
-  return engine::guarded(
-      [&] { return region::back_up(core_->storage, core_->options, destination); });
+  return core_->serve([&] { return region::back_up(core_->storage, core_->options, destination); });
 }
 
 Result<FeedPosition> Store::feed_position(const std::optional<Snapshot>& snapshot) const {
-  return engine::guarded([&] {
-    const region::View* const view = snapshot ? region::Handles::view_of(*snapshot).get() : nullptr;
-    if (view != nullptr && view->owner != core_) {
+  return core_->serve([&] {
+    const region::SnapshotHandle* const held =
+        snapshot ? &region::Handles::handle_of(*snapshot) : nullptr;
+    if (held != nullptr && held->core != core_) {
       engine::fail(ErrorCode::invalid_argument, "the snapshot is of another store");
     }
-    const region::FeedState state = view != nullptr
-                                        ? region::load_feed_state(core_->storage, view->read())
-                                        : core_->feed.state();
+    const region::FeedState state =
+        held != nullptr ? region::load_feed_state(core_->storage, held->vantage.view.read())
+                        : core_->feed.state();
     core_->feed.make_durable(state.last.sequence);
     return state.position();
   });
 }
 
 Result<FeedCursor> Store::changes(const std::optional<FeedPosition>& after) const {
-  return engine::guarded([&] { return region::Handles::feed_cursor(core_, after); });
+  return core_->serve([&] { return region::Handles::feed_cursor(core_, after); });
 }
 
 Result<void> Store::trim_feed(const FeedPosition& position) const {
-  return engine::guarded([&] { core_->feed.trim(position); });
+  return core_->serve([&] { core_->feed.trim(position); });
 }
 
 Result<bool> Store::apply(const ChangeBatch& batch, const WriteOptions& options) const {
-  return engine::guarded([&] { return core_->follower.apply(batch, options); });
+  return core_->serve([&] { return core_->follower.apply(batch, options); });
 }
 
 Result<void> Store::promote() const {
-  return engine::guarded([&] { core_->feed.promote(); });
+  return core_->serve([&] { core_->feed.promote(); });
 }
 
 }  // namespace regiondb

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "region/api/core.h"
+#include "region/read/workspace.h"
 #include "regiondb/store.h"
 
 namespace regiondb::region {
@@ -21,6 +24,16 @@ struct BatchStep {
   std::optional<Expression> condition{};
 };
 
+/// What a Snapshot points to.
+struct SnapshotHandle {
+  explicit SnapshotHandle(std::shared_ptr<Core> core) : core(std::move(core)) {}
+
+  std::shared_ptr<Core> core;
+  Vantage vantage{};
+  /// Empty if the store had been closed already.
+  std::optional<Lifetime::Loan> loan{};
+};
+
 /// The one friend of the public handles: it makes them, and looks inside.
 struct Handles {
   static Store store(std::shared_ptr<Core> core) { return Store(std::move(core)); }
@@ -33,27 +46,31 @@ struct Handles {
     return table.handle_;
   }
 
-  static std::shared_ptr<const View> new_view(const std::shared_ptr<Core>& core) {
-    auto view = std::make_shared<View>(core->catalog.view());
-    view->owner = core;
-    return view;
-  }
-  static Snapshot snapshot(const std::shared_ptr<Core>& core) { return Snapshot(new_view(core)); }
-  static const std::shared_ptr<const View>& view_of(const Snapshot& snapshot) {
-    return snapshot.view_;
-  }
+  /// Of what `take` gives, unless the store has been closed.
+  static Snapshot snapshot(const std::shared_ptr<Core>& core, const std::function<Vantage()>& take);
+  static const SnapshotHandle& handle_of(const Snapshot& snapshot) { return *snapshot.handle_; }
+
+  // These are for use during a call.
 
   /// With `region`, a scan of the rows keeps to the region at that position.
-  static Cursor cursor(const TableHandle& table, std::shared_ptr<const View> view, const Scan& scan,
+  static Cursor cursor(const TableHandle& table, Vantage vantage, const Scan& scan,
                        std::optional<std::size_t> region = {});
   static FeedCursor feed_cursor(std::shared_ptr<Core> core,
                                 const std::optional<FeedPosition>& after);
   static Loader loader(const TableHandle& table, const std::vector<std::string>& columns);
-  static const std::vector<BatchStep>& steps_of(const Batch& batch) { return batch.steps_; }
+  /// They borrow from the batch. Fails on a table of another store.
+  static std::vector<Write> writes_of(const Batch& batch, const Core& core);
 };
 
-/// The view that `snapshot` names, or a new one.
-std::shared_ptr<const View> view_for(const TableHandle& table,
-                                     const std::optional<Snapshot>& snapshot);
+/// Fails unless the table is of that store.
+void check_belongs(const TableHandle& table, const Core& core);
+/// What `snapshot` shows, or else the latest state.
+Vantage vantage_for(const TableHandle& table, const std::optional<Snapshot>& snapshot);
+
+// As Table's functions.
+std::optional<Row> get_row(const TableHandle& table, const Vantage& vantage, const Key& key,
+                           const ReadOptions& options);
+std::vector<std::optional<Row>> get_rows(const TableHandle& table, const Vantage& vantage,
+                                         std::span<const Key> keys, const ReadOptions& options);
 
 }  // namespace regiondb::region

@@ -19,6 +19,8 @@ struct Hooks {
   rocksdb::Env* env = nullptr;
   /// Called on the thread that got there. An Exception from it is an error in that step.
   std::function<void(Step)> on_step{};
+  /// Called once the background threads have been told to stop, and before they are waited for.
+  std::function<void()> on_closing{};
 };
 
 Result<Store> open_with_hooks(const std::filesystem::path& directory, StoreOptions options,

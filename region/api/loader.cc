@@ -5,10 +5,13 @@ namespace regiondb {
 
 struct Loader::State {
   State(const region::TableHandle& handle, const std::vector<std::string>& columns)
-      : table(handle), load(table.core->workshop, table.core->writer, *table.locks, columns) {}
+      : table(handle),
+        load(std::in_place, table.core->workshop, table.core->writer, *table.locks, columns),
+        loan(table.core->lifetime, [this] { load.reset(); }) {}
 
   region::TableHandle table;
-  region::Load load;
+  std::optional<region::Load> load;
+  region::Lifetime::Loan loan;
 };
 
 Loader region::Handles::loader(const TableHandle& table, const std::vector<std::string>& columns) {
@@ -21,11 +24,12 @@ Loader& Loader::operator=(Loader&& other) noexcept = default;
 Loader::~Loader() = default;
 
 Result<void> Loader::add(std::span<const Value> values) {
-  return engine::guarded([&] { state_->load.add(values); });
+  return state_->table.core->serve([&] { state_->load->add(values); });
 }
 
 Result<LoadReport> Loader::finish(const JobOptions& options) {
-  return engine::guarded([&] { return state_->load.finish(region::Job(options)); });
+  return state_->table.core->serve(
+      options, [&](const JobOptions& job) { return state_->load->finish(region::Job(job)); });
 }
 
 }  // namespace regiondb

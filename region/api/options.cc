@@ -11,7 +11,7 @@ namespace regiondb {
 namespace {
 
 using NumberOption = std::pair<std::string_view, std::uint64_t StoreOptions::*>;
-constexpr std::array<NumberOption, 8> number_options = {{
+constexpr std::array<NumberOption, 10> number_options = {{
     {"cache_bytes", &StoreOptions::cache_bytes},
     {"write_buffer_bytes", &StoreOptions::write_buffer_bytes},
     {"filter_bytes", &StoreOptions::filter_bytes},
@@ -20,6 +20,8 @@ constexpr std::array<NumberOption, 8> number_options = {{
     {"max_batch_bytes", &StoreOptions::max_batch_bytes},
     {"max_result_rows", &StoreOptions::max_result_rows},
     {"max_feed_bytes", &StoreOptions::max_feed_bytes},
+    {"read_set_bytes", &StoreOptions::read_set_bytes},
+    {"conflict_log_bytes", &StoreOptions::conflict_log_bytes},
 }};
 
 std::uint64_t parse_number_option(std::string_view name, std::string_view text) {

@@ -9,7 +9,7 @@ using region::Handles;
 std::string version() { return REGIONDB_VERSION; }
 std::string rocksdb_version() { return engine::Storage::version(); }
 
-engine::Scratch& Store::scratch() const { return core_->storage; }
+engine::Scratch& Store::scratch() const { return core_->scratch; }
 
 Result<Store> region::open_with_hooks(const std::filesystem::path& directory, StoreOptions options,
                                       Hooks hooks) {
@@ -22,16 +22,21 @@ Result<Store> Store::open(const std::filesystem::path& directory, StoreOptions o
   return region::open_with_hooks(directory, std::move(options), {});
 }
 
+Result<void> Store::close() const {
+  return guarded([&] { core_->close(); });
+}
+
 const StoreOptions& Store::options() const { return core_->options; }
 
 Result<Table> Store::create_table(const TableSpec& spec,
                                   const std::vector<Key>& split_points) const {
-  return guarded(
+  return core_->serve(
       [&] { return Handles::table(core_, core_->alterer.create_table(spec, split_points)); });
 }
 
 Result<Table> Store::table(std::string_view name) const {
-  return guarded([&] { return Handles::table(core_, core_->catalog.tables()->at(name).locks); });
+  return core_->serve(
+      [&] { return Handles::table(core_, core_->catalog.tables()->at(name).locks); });
 }
 
 std::vector<Table> Store::tables() const {
@@ -43,29 +48,23 @@ std::vector<Table> Store::tables() const {
 }
 
 Result<void> Store::drop_table(std::string_view name) const {
-  return guarded([&] { core_->alterer.drop_table(name); });
+  return core_->serve([&] { core_->alterer.drop_table(name); });
 }
 
 Result<void> Store::write(const Batch& batch, const WriteOptions& options) const {
-  return guarded([&] {
-    std::vector<region::Write> writes;
-    writes.reserve(batch.size());
-    for (const region::BatchStep& step : Handles::steps_of(batch)) {
-      if (step.table->core != core_) {
-        engine::fail(ErrorCode::invalid_argument, "table {} belongs to another store",
-                     step.table->locks->name);
-      }
-      writes.push_back({step.kind, step.table->locks.get(), step.fields, step.key, &step.modifier,
-                        step.condition ? &*step.condition : nullptr});
-    }
-    if (!writes.empty()) core_->writer.write(writes, options);
+  return core_->serve([&] {
+    if (batch.size() > 0) core_->writer.write(Handles::writes_of(batch, *core_), options);
   });
 }
 
-Snapshot Store::snapshot() const { return Handles::snapshot(core_); }
+Snapshot Store::snapshot() const {
+  return Handles::snapshot(core_, [&] { return region::Vantage{core_->catalog.view()}; });
+}
 
 Result<VerifyReport> Store::verify(const VerifyOptions& options) const {
-  return guarded([&] { return region::verify(core_->workshop, options); });
+  return core_->serve(options.job, [&](const JobOptions& job) {
+    return region::verify(core_->workshop, {options.repair, job});
+  });
 }
 
 Statistics Store::statistics() const {
@@ -79,28 +78,31 @@ Statistics Store::statistics() const {
                         .writes = meters.writes.summary(),
                         .gets = meters.gets.summary(),
                         .scans = meters.scans.summary()};
-  core_->storage.report(statistics);
+  // A closed store has only its own counts.
+  std::ignore = core_->serve([&] { core_->storage.report(statistics); });
   return statistics;
 }
 
 Result<void> Store::sync() const {
-  return guarded([&] { core_->storage.sync(); });
+  return core_->serve([&] { core_->storage.sync(); });
 }
 
 Result<void> Store::flush() const {
-  return guarded([&] { core_->storage.flush(); });
+  return core_->serve([&] { core_->storage.flush(); });
 }
 
 Result<void> Store::compact() const {
-  return guarded([&] { core_->storage.compact(); });
+  return core_->serve([&] { core_->storage.compact(); });
 }
 
 Result<void> Store::wait_for_background_work(const JobOptions& options) const {
-  return guarded([&] { core_->background.wait(region::Job(options)); });
+  return core_->serve(options,
+                      [&](const JobOptions& job) { core_->background.wait(region::Job(job)); });
 }
 
 Result<void> Store::settle(const JobOptions& options) const {
-  return guarded([&] { core_->background.settle(region::Job(options)); });
+  return core_->serve(options,
+                      [&](const JobOptions& job) { core_->background.settle(region::Job(job)); });
 }
 
 }  // namespace regiondb

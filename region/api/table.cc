@@ -5,12 +5,10 @@
 #include "region/jobs/rewrite/build.h"
 #include "region/jobs/rewrite/reshape.h"
 #include "region/read/bound_scan.h"
-#include "region/read/gets.h"
 
 namespace regiondb {
 namespace {
 
-using engine::guarded;
 using region::Job;
 using region::TableHandle;
 using region::TableState;
@@ -22,16 +20,16 @@ std::shared_ptr<const TableState> latest_state(const TableHandle& table) {
 
 Result<void> write_one(const TableHandle& table, region::Write write, const WriteOptions& options) {
   write.table = table.locks.get();
-  return guarded([&] { table.core->writer.write({&write, 1}, options); });
+  return table.core->serve([&] { table.core->writer.write({&write, 1}, options); });
 }
 
 Result<void> define(const TableHandle& table, const std::function<void(TableState&)>& edit) {
-  return guarded([&] { table.core->alterer.define(*table.locks, edit); });
+  return table.core->serve([&] { table.core->alterer.define(*table.locks, edit); });
 }
 
 /// For what is not stored, and so needs no sync.
 Result<void> adjust(const TableHandle& table, const std::function<void(TableState&)>& edit) {
-  return guarded([&] {
+  return table.core->serve([&] {
     table.core->alterer.alter(*table.locks,
                               [&](TableState& state, auto& /*batch*/) { edit(state); });
   });
@@ -42,50 +40,40 @@ Result<void> adjust(const TableHandle& table, const std::function<void(TableStat
 const std::string& Table::name() const { return handle_->locks->name; }
 
 Result<std::shared_ptr<const Schema>> Table::schema(const std::optional<Snapshot>& snapshot) const {
-  return guarded([&] {
-    return snapshot ? view_for(*handle_, snapshot)->tables->at(*handle_->locks).schema
+  return handle_->core->serve([&] {
+    return snapshot ? vantage_for(*handle_, snapshot).view.tables->at(*handle_->locks).schema
                     : latest_state(*handle_)->schema;
   });
 }
 
 Result<std::optional<Row>> Table::get(const Key& key, const ReadOptions& options) const {
-  return guarded([&] {
-    const region::Clock::time_point start = region::Clock::now();
-    std::optional<Row> row;
-    get_rows(handle_->core->storage, *view_for(*handle_, options.snapshot), *handle_->locks,
-             {&key, 1}, options, {&row, 1});
-    handle_->core->meters.gets.record_since(start);
-    return row;
-  });
+  return handle_->core->serve(
+      [&] { return get_row(*handle_, vantage_for(*handle_, options.snapshot), key, options); });
 }
 
 Result<std::vector<std::optional<Row>>> Table::get_many(std::span<const Key> keys,
                                                         const ReadOptions& options) const {
-  return guarded([&] {
-    std::vector<std::optional<Row>> rows(keys.size());
-    get_rows(handle_->core->storage, *view_for(*handle_, options.snapshot), *handle_->locks, keys,
-             options, rows);
-    return rows;
-  });
+  return handle_->core->serve(
+      [&] { return get_rows(*handle_, vantage_for(*handle_, options.snapshot), keys, options); });
 }
 
 Result<Cursor> Table::scan(const Scan& scan) const {
-  return guarded([&] {
-    return region::Handles::cursor(*handle_, view_for(*handle_, scan.read.snapshot), scan);
+  return handle_->core->serve([&] {
+    return region::Handles::cursor(*handle_, vantage_for(*handle_, scan.read.snapshot), scan);
   });
 }
 
 Result<ScanEstimate> Table::estimate(const Scan& scan) const {
-  return guarded([&] {
-    const auto view = view_for(*handle_, scan.read.snapshot);
-    return estimate_scan(handle_->core->storage, view->read(scan.read.fill_cache),
-                         view->tables->at(*handle_->locks), scan);
+  return handle_->core->serve([&] {
+    const region::View view = vantage_for(*handle_, scan.read.snapshot).view;
+    return estimate_scan(handle_->core->storage, view.read(scan.read.fill_cache),
+                         view.tables->at(*handle_->locks), scan);
   });
 }
 
 Result<void> Table::for_each_region(const std::function<void(const RegionInfo&, Cursor&)>& visit,
                                     const ReadOptions& options) const {
-  return guarded([&] { region::for_each_region(*handle_, visit, options); });
+  return handle_->core->serve([&] { region::for_each_region(*handle_, visit, options); });
 }
 
 Result<void> Table::insert(const Fields& row, const WriteOptions& options) const {
@@ -111,7 +99,7 @@ Result<void> Table::modify(const Key& key, const Modifier& modifier,
 }
 
 Result<Loader> Table::loader(const std::vector<std::string>& columns) const {
-  return guarded([&] { return region::Handles::loader(*handle_, columns); });
+  return handle_->core->serve([&] { return region::Handles::loader(*handle_, columns); });
 }
 
 Result<void> Table::add_observer(std::string name, Observer observer) const {
@@ -131,13 +119,15 @@ Result<void> Table::remove_observer(std::string_view name) const {
 }
 
 Result<void> Table::create_index(const IndexSpec& spec, const BuildOptions& options) const {
-  return guarded(
-      [&] { region::create_index(handle_->core->workshop, *handle_->locks, spec, options); });
+  return handle_->core->serve(options.job, [&](const JobOptions& job) {
+    region::create_index(handle_->core->workshop, *handle_->locks, spec, {options.async, job});
+  });
 }
 
 Result<void> Table::rebuild_index(std::string_view index, const BuildOptions& options) const {
-  return guarded(
-      [&] { region::rebuild_index(handle_->core->workshop, *handle_->locks, index, options); });
+  return handle_->core->serve(options.job, [&](const JobOptions& job) {
+    region::rebuild_index(handle_->core->workshop, *handle_->locks, index, {options.async, job});
+  });
 }
 
 Result<void> Table::set_index_state(std::string_view index, IndexState state) const {
@@ -155,7 +145,7 @@ Result<void> Table::add_column(const Column& column) const {
 }
 
 Result<std::vector<std::string>> Table::drop_column(std::string_view column) const {
-  return guarded([&] {
+  return handle_->core->serve([&] {
     std::vector<std::string> dropped;
     define(*handle_, [&](TableState& table) {
       dropped = region::drop_column(table, column);
@@ -178,7 +168,7 @@ Result<void> Table::set_change_feed(bool on) const {
 }
 
 Result<std::vector<RegionInfo>> Table::regions() const {
-  return guarded([&] {
+  return handle_->core->serve([&] {
     const auto table = latest_state(*handle_);
     std::vector<RegionInfo> regions;
     while (regions.size() < table->regions.size())
@@ -188,22 +178,25 @@ Result<std::vector<RegionInfo>> Table::regions() const {
 }
 
 Result<void> Table::split_at(const Key& point, const JobOptions& options) const {
-  return guarded(
-      [&] { region::split_at(handle_->core->workshop, *handle_->locks, point, Job(options)); });
+  return handle_->core->serve(options, [&](const JobOptions& job) {
+    region::split_at(handle_->core->workshop, *handle_->locks, point, Job(job));
+  });
 }
 
 Result<void> Table::split_into(std::size_t count, const JobOptions& options) const {
-  return guarded(
-      [&] { region::split_into(handle_->core->workshop, *handle_->locks, count, Job(options)); });
+  return handle_->core->serve(options, [&](const JobOptions& job) {
+    region::split_into(handle_->core->workshop, *handle_->locks, count, Job(job));
+  });
 }
 
 Result<void> Table::merge_at(const Key& point, const JobOptions& options) const {
-  return guarded(
-      [&] { region::merge_at(handle_->core->workshop, *handle_->locks, point, Job(options)); });
+  return handle_->core->serve(options, [&](const JobOptions& job) {
+    region::merge_at(handle_->core->workshop, *handle_->locks, point, Job(job));
+  });
 }
 
 Result<std::vector<IndexStatistics>> Table::index_statistics() const {
-  return guarded([&] {
+  return handle_->core->serve([&] {
     const auto table = latest_state(*handle_);
     std::vector<IndexStatistics> all;
     for (const region::Index& index : table->indexes) {
@@ -225,7 +218,7 @@ Result<std::vector<IndexStatistics>> Table::index_statistics() const {
 
 Result<void> Table::stored_keys(const std::function<bool(const StoredKey&)>& visit,
                                 std::string_view family) const {
-  return guarded([&] {
+  return handle_->core->serve([&] {
     visit_stored_keys(handle_->core->storage, handle_->core->catalog.view(), *handle_->locks, visit,
                       family);
   });

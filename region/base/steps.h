@@ -33,6 +33,7 @@ inline constexpr std::array rewrite_steps = {Step::intended, Step::captured,  St
 
 struct Steps {
   std::function<void(Step)> on_step{};
+  std::function<void()> on_closing{};
 
   void reach(Step step) const {
     if (on_step) on_step(step);

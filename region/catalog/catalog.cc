@@ -5,11 +5,29 @@
 #include "region/catalog/stored_catalog.h"
 
 namespace regiondb::region {
+namespace {
 
-Catalog::Catalog(Storage& storage) : storage_(storage) {
+void set_outdated_indexes_aside(Tables& tables) {
+  for (auto& [id, table] : tables.by_id) {
+    const auto copy = std::make_shared<TableState>(*table);
+    for (Index& index : copy->indexes) {
+      if (index.state != IndexState::active || index.rules == index.layout->rules()) continue;
+      index.state = IndexState::inactive;
+      index.failure = "it must be rebuilt; open the store for writing once";
+    }
+    copy->derive(table.get());
+    table = copy;
+  }
+}
+
+}  // namespace
+
+Catalog::Catalog(Storage& storage, bool read_only) : storage_(storage) {
   check_format(storage_);
   next_id_ = load_next_id(storage_);
-  tables_ = std::make_shared<const Tables>(load_tables(storage_));
+  Tables tables = load_tables(storage_);
+  if (read_only) set_outdated_indexes_aside(tables);
+  tables_ = std::make_shared<const Tables>(std::move(tables));
 }
 
 std::shared_ptr<const Tables> Catalog::tables() const {

@@ -14,8 +14,6 @@ namespace regiondb::region {
 /// A storage snapshot and the catalog that goes with it. A reader keeps both to the end, so that no
 /// later split, merge or drop can make it skip or repeat a row.
 struct View {
-  /// Set where a user holds the view, to keep the store open.
-  std::shared_ptr<const void> owner{};
   std::shared_ptr<const Tables> tables{};
   Storage::Snapshot snapshot{};
 
@@ -27,7 +25,8 @@ struct View {
 /// Keeps the catalog in memory and its records in step. Any thread may use it.
 class Catalog {
  public:
-  explicit Catalog(Storage& storage);
+  /// If `read_only`, an index whose entries follow older rules is shown as inactive.
+  Catalog(Storage& storage, bool read_only);
 
   [[nodiscard]] std::shared_ptr<const Tables> tables() const;
   [[nodiscard]] View view() const;

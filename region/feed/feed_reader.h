@@ -15,6 +15,8 @@ class FeedReader {
   FeedReader(const Storage& storage, Feed& feed, const std::optional<FeedPosition>& after);
 
   const ChangeBatch* next(std::chrono::milliseconds wait, const std::stop_token& stop);
+  /// Gives back what it holds of the storage.
+  void close() { ahead_.reset(); }
   [[nodiscard]] const FeedPosition& position() const { return batch_.position; }
 
  private:

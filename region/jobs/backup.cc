@@ -12,7 +12,7 @@ namespace {
 
 /// Opens only the storage, so that no build or split starts in the copy.
 FeedPosition mark_as_copy(const std::filesystem::path& directory, StoreOptions options) {
-  options.create_if_missing = false;
+  options.create_if_missing = options.read_only = false;
   Storage storage(directory, options);
   std::ignore = load_tables(storage);
   FeedState feed = load_feed_state(storage);

@@ -21,20 +21,35 @@ std::optional<std::string> row_key_of(const engine::TableLayout& table,
   return row_key;
 }
 
-void get_rows(const Storage& storage, const View& view, const TableLocks& table,
+void get_rows(const Storage& storage, const Vantage& vantage, const TableLocks& table,
               std::span<const Key> keys, const ReadOptions& options,
               std::span<std::optional<Row>> rows) {
-  const engine::TableLayout& layout = *view.tables->at(table).layout;
+  const auto& [view, workspace, moment] = vantage;
+  const TableState& state = view.tables->at(table);
+  const engine::TableLayout& layout = *state.layout;
   const std::vector<std::uint8_t> wanted = wanted_columns(layout, options);
+  const auto unpack = [&](std::size_t i, std::string_view row_key, std::string_view packed) {
+    layout.unpack(layout.primary_key_of(row_key), packed,
+                  rows[i].emplace(layout.columns()).values(), wanted);
+  };
+
   std::vector<std::string> row_keys;
   row_keys.reserve(keys.size());
   // No row has the table's bare prefix for a key.
   for (const Key& key : keys) row_keys.push_back(row_key_of(layout, key).value_or(layout.prefix()));
+  for (std::size_t i = 0; workspace != nullptr && i < keys.size(); ++i) {
+    if (row_keys[i] == layout.prefix()) continue;
+    const std::string_view primary_key = layout.primary_key_of(row_keys[i]);
+    if (const Overlay::Content* const own = workspace->writes.find(table.id, primary_key, moment)) {
+      if (*own) unpack(i, row_keys[i], **own);
+      row_keys[i] = layout.prefix();
+    } else {
+      workspace->reads.add_key(state, primary_key);
+    }
+  }
   storage.get_many(Family::rows, std::vector<std::string_view>(row_keys.begin(), row_keys.end()),
-                   view.read(options.fill_cache), [&](std::size_t i, std::string_view packed) {
-                     layout.unpack(layout.primary_key_of(row_keys[i]), packed,
-                                   rows[i].emplace(layout.columns()).values(), wanted);
-                   });
+                   view.read(options.fill_cache),
+                   [&](std::size_t i, std::string_view packed) { unpack(i, row_keys[i], packed); });
 }
 
 }  // namespace regiondb::region

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "region/catalog/catalog.h"
+#include "region/read/workspace.h"
 
 namespace regiondb::region {
 
@@ -15,7 +15,7 @@ void check_key_size(const engine::TableLayout& table, std::span<const Value> key
 std::optional<std::string> row_key_of(const engine::TableLayout& table, std::span<const Value> key);
 
 /// Sets those of `rows` whose keys exist.
-void get_rows(const Storage& storage, const View& view, const TableLocks& table,
+void get_rows(const Storage& storage, const Vantage& vantage, const TableLocks& table,
               std::span<const Key> keys, const ReadOptions& options,
               std::span<std::optional<Row>> rows);
 

@@ -30,6 +30,9 @@ class KeyScan {
   [[nodiscard]] std::string_view value() const { return current_->iterator.value(); }
 
   void stop_filling_cache();
+  /// Gives back what it holds of the storage. Only its counts are of use afterwards.
+  void close() { sources_.clear(); }
+  [[nodiscard]] const Lanes& lanes() const { return lanes_; }
   [[nodiscard]] Storage::Read read() const { return read_; }
   [[nodiscard]] std::uint64_t lanes_sought() const { return lanes_sought_; }
   [[nodiscard]] std::uint64_t lanes_skipped() const { return lanes_skipped_; }

@@ -28,6 +28,8 @@ class Lanes {
   /// Leaves out the local entries of regions that can hold none of these primary keys.
   void keep_regions_of(std::span<const index::Span> primary_keys);
 
+  [[nodiscard]] const TableState& table() const { return *table_; }
+  [[nodiscard]] const Index* index() const { return index_; }
   [[nodiscard]] const std::vector<index::Span>& spans() const { return spans_; }
   [[nodiscard]] std::vector<Lane> of(const index::Span& span) const;
   /// The lanes that a span has if none is left out.

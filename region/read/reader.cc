@@ -29,6 +29,15 @@ std::string start_of(const Scan& scan, bool has_position) {
   return key.value();
 }
 
+std::optional<engine::Formula> condition_of(const Scan& scan, const engine::TableLayout& table) {
+  if (!scan.where) return std::nullopt;
+  engine::Formula condition(*scan.where, *table.columns());
+  if (condition.type().kind != Type::Kind::boolean) {
+    engine::fail(ErrorCode::type_mismatch, "the condition {} is not BOOLEAN", scan.where->to_sql());
+  }
+  return condition;
+}
+
 Lanes take_lanes(BoundScan& bound, std::optional<std::size_t> region) {
   if (region) bound.lanes.keep_regions(*region, 1);
   return std::move(bound.lanes);
@@ -36,19 +45,25 @@ Lanes take_lanes(BoundScan& bound, std::optional<std::size_t> region) {
 
 }  // namespace
 
-Reader::Reader(const Storage& storage, std::uint64_t cache_bytes, std::shared_ptr<const View> view,
+Reader::Reader(const Storage& storage, std::uint64_t cache_bytes, Vantage vantage,
                const TableLocks& table, const Scan& scan, std::optional<std::size_t> region)
-    : view_(std::move(view)),
+    : vantage_(std::move(vantage)),
       storage_(storage),
       most_cached_bytes_(cache_bytes / cache_parts),
-      layout_(*view_->tables->at(table).layout),
-      scan_(storage_, view_->read(), view_->tables->at(table), scan),
+      table_(vantage_.view.tables->at(table)),
+      layout_(*table_.layout),
+      scan_(storage_, vantage_.view.read(), table_, scan),
       wanted_(wanted_columns(layout_, scan.read)),
       has_position_(scan.order != Order::any && !scan_.search),
       position_(start_of(scan, has_position_)),
-      keys_(storage_, view_->read(scan.read.fill_cache), take_lanes(scan_, region),
+      condition_(condition_of(scan, layout_)),
+      rows_left_(scan.limit.value_or(UINT64_MAX)),
+      keys_(storage_, vantage_, scan.read.fill_cache, take_lanes(scan_, region),
             scan_.search ? Order::any : scan.order, position_),
       row_(layout_.columns()) {
+  if (condition_ && !wanted_.empty()) {
+    for (const std::size_t position : condition_->columns_used()) wanted_[position] = 1;
+  }
   const Index* const index = scan_.index;
   if (index == nullptr) return;
   ++index->activity->scans;
@@ -57,18 +72,32 @@ Reader::Reader(const Storage& storage, std::uint64_t cache_bytes, std::shared_pt
   fetches_rows_ = checks_rows || !covers(*index->layout, wanted_);
 }
 
-Result<const Row*> Reader::next() {
-  if (failure_) return *failure_;
-  Result<const Row*> row = engine::guarded([&]() -> const Row* {
-    return (fetches_rows_ ? next_from_fetched() : next_from_keys()) ? &row_ : nullptr;
-  });
-  if (!row.ok()) failure_ = row.error();
-  return row;
+const Row* Reader::next() {
+  if (failure_) throw Exception(*failure_);
+  const Result<bool> found = engine::guarded([&] { return next_row(); });
+  if (!found.ok()) failure_ = found.error();
+  return found.value() ? &row_ : nullptr;
+}
+
+void Reader::close() {
+  keys_.stored().close();
+  vantage_.view.snapshot.reset();
+}
+
+bool Reader::next_row() {
+  if (rows_left_ == 0) return false;
+  while (fetches_rows_ ? next_from_fetched() : next_from_keys()) {
+    if (condition_ && condition_->evaluate(row_.values()) != Value(true)) continue;
+    --rows_left_;
+    return true;
+  }
+  keys_.note_ended();
+  return false;
 }
 
 bool Reader::next_key() {
-  if (keys_.read().fill_cache && cached_bytes_ > most_cached_bytes_) {
-    keys_.stop_filling_cache();
+  if (keys_.stored().read().fill_cache && cached_bytes_ > most_cached_bytes_) {
+    keys_.stored().stop_filling_cache();
   }
   const Index* const index = scan_.index;
   while (keys_.next()) {
@@ -89,6 +118,7 @@ bool Reader::next_from_keys() {
   if (!next_key()) return false;
   const std::string_view key = keys_.key();
   const std::string_view value = keys_.value();
+  keys_.note_reached(key);
   cached_bytes_ += value.size();
   if (scan_.index != nullptr) {
     scan_.index->layout->unpack(key, value, row_.values(), wanted_);
@@ -102,7 +132,12 @@ bool Reader::next_from_keys() {
 bool Reader::next_from_fetched() {
   while (fetched_used_ < fetched_count_ || fetch()) {
     Fetched& next = fetched_[fetched_used_++];
+    keys_.note_reached(next.key);
     const std::string_view primary_key = layout_.primary_key_of(next.row_key);
+    if (const Overlay::Content* const own = keys_.own_row(table_, primary_key)) {
+      next.found = own->has_value();
+      next.packed = own->value_or("");
+    }
     if (!next.found) {
       engine::fail(ErrorCode::corruption,
                    "index {} of table {} has an entry for the missing row {}; verify and repair it",
@@ -133,7 +168,7 @@ bool Reader::fetch() {
   std::array<std::string_view, most_fetched_rows> row_keys;
   for (std::size_t i = 0; i < fetched_count_; ++i) row_keys[i] = fetched_[i].row_key;
   std::size_t bytes = 0;
-  storage_.get_many(Family::rows, {row_keys.data(), fetched_count_}, keys_.read(),
+  storage_.get_many(Family::rows, {row_keys.data(), fetched_count_}, keys_.stored().read(),
                     [&](std::size_t i, std::string_view packed) {
                       fetched_[i].packed = packed;
                       fetched_[i].found = true;
@@ -155,8 +190,8 @@ std::string Reader::position() const {
 
 ScanCounters Reader::counters() const {
   ScanCounters counters = counters_;
-  counters.regions_sought = keys_.lanes_sought();
-  counters.regions_skipped = keys_.lanes_skipped();
+  counters.regions_sought = keys_.stored().lanes_sought();
+  counters.regions_skipped = keys_.stored().lanes_skipped();
   return counters;
 }
 

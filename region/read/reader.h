@@ -1,13 +1,14 @@
 #pragma once
 
-#include <memory>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "engine/expression/formula.h"
 #include "region/catalog/catalog.h"
 #include "region/read/bound_scan.h"
-#include "region/read/key_scan.h"
+#include "region/read/layered_scan.h"
 
 namespace regiondb::region {
 
@@ -15,10 +16,13 @@ namespace regiondb::region {
 class Reader {
  public:
   /// With `region`, a scan of the rows keeps to the region at that position.
-  Reader(const Storage& storage, std::uint64_t cache_bytes, std::shared_ptr<const View> view,
+  Reader(const Storage& storage, std::uint64_t cache_bytes, Vantage vantage,
          const TableLocks& table, const Scan& scan, std::optional<std::size_t> region = {});
 
-  Result<const Row*> next();
+  /// Null at the end. A failure is final.
+  const Row* next();
+  /// Gives back what it holds of the storage. The last row stays, and `next` must not be called.
+  void close();
   [[nodiscard]] std::string position() const;
   [[nodiscard]] ScanCounters counters() const;
 
@@ -31,21 +35,25 @@ class Reader {
     bool found = false;
   };
 
+  bool next_row();
   bool next_key();
   bool next_from_keys();
   bool next_from_fetched();
   bool fetch();
 
-  std::shared_ptr<const View> view_;
+  Vantage vantage_;
   const Storage& storage_;
   std::uint64_t most_cached_bytes_;
+  const TableState& table_;
   const engine::TableLayout& layout_;
   BoundScan scan_;
   std::vector<std::uint8_t> wanted_;
   bool fetches_rows_ = false;
   bool has_position_;
   std::string position_;
-  KeyScan keys_;
+  std::optional<engine::Formula> condition_;
+  std::uint64_t rows_left_;
+  LayeredScan keys_;
 
   Row row_;
   std::vector<Fetched> fetched_;

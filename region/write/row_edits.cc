@@ -17,6 +17,11 @@ bool needs_old_rows(const TableState& table) {
   return !table.indexes.empty() || !table.observers.empty() || table.layout->spec().change_feed;
 }
 
+bool reads_old_row(const Write& write, const TableLayout& table) {
+  if (write.kind == WriteKind::upsert) return write.fields.size() < table.columns()->size();
+  return write.kind != WriteKind::replace && write.kind != WriteKind::erase;
+}
+
 void set_row(RowEdit& row, std::span<const Value> values) {
   if (!row.after) row.after.emplace();
   row.table->layout->pack(values, *row.after);
@@ -45,7 +50,8 @@ RowEdits::RowEdits(const Tables& tables, std::span<const Write> writes) : writes
     rows_.push_back({.table = &table,
                      .row_key = write.has_fields() ? row_key_of_fields(*table.layout, write)
                                                    : row_key_of_key(*table.layout, write),
-                     .blind = write.kind == WriteKind::replace && !needs_old_rows(table)});
+                     .blind = write.kind == WriteKind::replace && !needs_old_rows(table),
+                     .reads_before = reads_old_row(write, *table.layout)});
   }
   join_repeated_rows();
 }
@@ -80,6 +86,11 @@ std::string RowEdits::row_key_of_fields(const TableLayout& table, const Write& w
 }
 
 std::string RowEdits::row_key_of_key(const TableLayout& table, const Write& write) {
+  std::string row_key;
+  if (write.kind == WriteKind::put) {
+    table.make_row_key(write.primary_key, row_key);
+    return row_key;
+  }
   // A key that no row can have stands for a missing row, unless that row may have to be made.
   if (write.kind != WriteKind::modify) {
     return row_key_of(table, write.key).value_or(table.prefix());
@@ -90,7 +101,6 @@ std::string RowEdits::row_key_of_key(const TableLayout& table, const Write& writ
     const std::size_t position = table.key_positions()[part];
     table.fit(position, values[position] = write.key[part]);
   }
-  std::string row_key;
   table.make_row_key(values, row_key);
   return row_key;
 }
@@ -121,17 +131,36 @@ std::vector<std::uint64_t> RowEdits::row_hashes() const {
 }
 
 void RowEdits::read_old_rows(const Storage& storage, std::uint64_t max_batch_bytes) {
-  std::vector<RowEdit*> read;
-  std::vector<std::string_view> keys;
-  read.reserve(rows_.size());
-  keys.reserve(rows_.size());
+  std::vector<RowEdit*> stored;
+  stored.reserve(rows_.size());
   for (RowEdit& row : rows_) {
-    if (row.blind) continue;
-    read.push_back(&row);
-    keys.emplace_back(row.row_key);
+    if (!row.blind) stored.push_back(&row);
   }
+  read_stored(storage, {}, stored, max_batch_bytes);
+}
+
+void RowEdits::read_old_rows(const Storage& storage, Storage::Read read, Workspace& workspace,
+                             std::uint64_t max_batch_bytes) {
+  std::vector<RowEdit*> stored;
+  for (RowEdit& row : rows_) {
+    if (row.blind || !row.can_exist()) continue;
+    if (const auto* const own = workspace.writes.find(row.table->layout->id(), row.primary_key())) {
+      row.before = *own;
+      continue;
+    }
+    if (row.reads_before) workspace.reads.add_key(*row.table, row.primary_key());
+    stored.push_back(&row);
+  }
+  read_stored(storage, read, stored, max_batch_bytes);
+}
+
+void RowEdits::read_stored(const Storage& storage, Storage::Read read,
+                           std::span<RowEdit* const> rows, std::uint64_t max_batch_bytes) {
+  std::vector<std::string_view> keys;
+  keys.reserve(rows.size());
+  for (const RowEdit* const row : rows) keys.emplace_back(row->row_key);
   std::uint64_t bytes = 0;
-  storage.get_many(Family::rows, keys, {}, [&](std::size_t i, std::string_view packed) {
+  storage.get_many(Family::rows, keys, read, [&](std::size_t i, std::string_view packed) {
     // Checked before this row counts, so that any one row can be changed.
     if (std::exchange(bytes, bytes + packed.size()) > max_batch_bytes) {
       fail(ErrorCode::limit_exceeded,
@@ -139,7 +168,7 @@ void RowEdits::read_old_rows(const Storage& storage, std::uint64_t max_batch_byt
            "at a time, as with LIMIT",
            max_batch_bytes);
     }
-    read[i]->before = packed;
+    rows[i]->before = packed;
   });
 }
 
@@ -155,6 +184,9 @@ void RowEdits::apply(std::uint64_t max_batch_bytes) {
       positions = positions.subspan(write.fields.size());
     } else if (write.kind == WriteKind::erase) {
       erase_row(row);
+    } else if (write.kind == WriteKind::put) {
+      row.after = *write.packed;
+      row.written = true;
     } else if (write.kind == WriteKind::modify) {
       modify(write, row);
     } else {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "region/read/workspace.h"
 #include "region/write/write.h"
 
 namespace regiondb::region {
@@ -23,10 +24,14 @@ struct RowEdit {
   bool written = false;
   /// The old row is not read, and `before` stays empty.
   bool blind = false;
+  /// Its first step looks at the old row, so the outcome depends on that.
+  bool reads_before = false;
 
   [[nodiscard]] const std::optional<std::string>& latest() const {
     return written ? after : before;
   }
+  /// False for a key that no row can have.
+  [[nodiscard]] bool can_exist() const { return row_key != table->layout->prefix(); }
   [[nodiscard]] bool changes_anything() const { return written && (before || after || blind); }
   [[nodiscard]] std::string_view primary_key() const {
     return table->layout->primary_key_of(row_key);
@@ -43,12 +48,17 @@ class RowEdits {
   /// Call these two with the rows locked.
   void read_old_rows(const Storage& storage, std::uint64_t max_batch_bytes);
   void apply(std::uint64_t max_batch_bytes);
+  /// In place of `read_old_rows`, for a transaction's write.
+  void read_old_rows(const Storage& storage, Storage::Read read, Workspace& workspace,
+                     std::uint64_t max_batch_bytes);
   [[nodiscard]] std::span<const RowEdit> rows() const { return rows_; }
 
  private:
   std::string row_key_of_fields(const engine::TableLayout& table, const Write& write);
   std::string row_key_of_key(const engine::TableLayout& table, const Write& write);
   void join_repeated_rows();
+  static void read_stored(const Storage& storage, Storage::Read read,
+                          std::span<RowEdit* const> rows, std::uint64_t max_batch_bytes);
 
   void put_fields(const Write& write, std::span<const std::size_t> positions, RowEdit& row);
   void modify(const Write& write, RowEdit& row);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/codec/bytes.h"
-#include "region/read/key_scan.h"
+#include "region/read/layered_scan.h"
 
 namespace regiondb::region {
 namespace {
@@ -74,7 +74,7 @@ std::vector<std::uint64_t> UniqueClaims::value_hashes() const {
   return hashes;
 }
 
-void UniqueClaims::check(const Storage& storage) const {
+void UniqueClaims::check(const Storage& storage, const Vantage& vantage) const {
   for (const auto& [index, claims] : by_index_) {
     const index::IndexLayout& layout = *index->layout;
     std::vector<index::Span> spans;
@@ -82,10 +82,14 @@ void UniqueClaims::check(const Storage& storage) const {
     for (const auto& [values, key] : claims.taken) {
       spans.push_back(index::Span::starting_with(values, layout.value_parts()));
     }
-    KeyScan holders(storage, {}, Lanes(*claims.table, index, std::move(spans)), Order::any);
+    LayeredScan holders(storage, vantage, /*fill_cache=*/true,
+                        Lanes(*claims.table, index, std::move(spans)), Order::any);
+    holders.note_ended();
     while (holders.next()) {
       if (claims.given_up.contains(holders.key())) continue;
       const std::string& claimant = claims.taken.find(values_of(layout, holders.key()))->second;
+      // A damaged row cannot tell which value it gives up.
+      if (holders.key() == claimant) continue;
       throw Exception(Duplicate{layout, holders.key(), claimant}.error());
     }
   }

@@ -11,6 +11,7 @@
 
 #include "index/spans.h"
 #include "region/catalog/catalog.h"
+#include "region/read/workspace.h"
 
 namespace regiondb::region {
 
@@ -40,7 +41,8 @@ class UniqueClaims {
   [[nodiscard]] bool empty() const { return by_index_.empty(); }
   [[nodiscard]] std::vector<std::uint64_t> value_hashes() const;
   /// With those values locked: checks the latest state of all regions, overlaid with the batch.
-  void check(const Storage& storage) const;
+  /// A transaction checks its own view instead, and then depends on what it found.
+  void check(const Storage& storage, const Vantage& vantage = {}) const;
 
  private:
   struct Claims {

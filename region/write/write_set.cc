@@ -19,28 +19,22 @@ void WriteSet::add(const RowEdit& row) {
     batch_.erase(Family::rows, row.row_key);
   }
 
-  if (!table.indexes.empty() || !table.observers.empty()) unpack(row);
+  const bool has_feed = table.layout->spec().change_feed;
+  if (!table.indexes.empty() || !table.observers.empty() || has_feed) images_.load(row);
   for (const Index& index : table.indexes) add_entries(placed, index);
   notify_observers(row);
-  if (table.layout->spec().change_feed) {
-    feed_record_.add_row(table, row.primary_key(), row.before, row.after);
+  if (has_feed) {
+    // Readers of the feed must be able to unpack it.
+    static const std::optional<std::string> defaults = "";
+    feed_record_.add_row(table, row.primary_key(), images_.was_damaged() ? defaults : row.before,
+                         row.after);
   }
   check_batch_bytes(batch_.bytes() + feed_record_.bytes().size(), max_batch_bytes_);
 }
 
-void WriteSet::unpack(const RowEdit& row) {
-  const engine::TableLayout& layout = *row.table->layout;
-  if (std::exchange(unpacked_table_, row.table) != row.table)
-    before_ = after_ = Row(layout.columns());
-  if (row.before) layout.unpack(row.primary_key(), *row.before, before_.values());
-  if (row.after) layout.unpack(row.primary_key(), *row.after, after_.values());
-}
-
 void WriteSet::notify_observers(const RowEdit& row) {
   for (const auto& named : row.table->observers) {
-    call_user("an observer", [&] {
-      (*named.second)(row.before ? &before_ : nullptr, row.after ? &after_ : nullptr).value();
-    });
+    call_user("an observer", [&] { (*named.second)(images_.before(), images_.after()).value(); });
   }
 }
 
@@ -51,27 +45,25 @@ void WriteSet::add_entries(const Placed& placed, const Index& index) {
   if (!kept && !followed) return;
 
   const RowEdit& row = *placed.row;
-  old_entries_.clear();
-  new_entries_.clear();
-  if (row.before) {
-    // A row that the index cannot take has no entries, and its build is about to fail. That must
-    // not stop the write that mends or removes the row.
-    try {
-      index.layout->compute(before_.values(), row.primary_key(), old_entries_);
-    } catch (const Exception&) {
-      if (kept) throw;
-    }
+  static const index::Entries none;
+  const index::Entries* old_entries = &none;
+  // A row that the index cannot take has no entries, and its build is about to fail. That must
+  // not stop the write that mends or removes the row.
+  try {
+    old_entries = &images_.old_entries(*index.layout);
+  } catch (const Exception&) {
+    if (kept) throw;
   }
-  if (row.after) index.layout->compute(after_.values(), row.primary_key(), new_entries_);
+  const index::Entries& new_entries = images_.new_entries(*index.layout);
 
-  for_each_change(old_entries_, new_entries_, [&](const index::Entry& entry, bool present) {
+  for_each_change(*old_entries, new_entries, [&](const index::Entry& entry, bool present) {
     if (kept) write_entry(placed, index, entry, present);
     if (!followed) return;
     followed_.emplace_back(placed.listener, EntryChange{index.id(), entry.key});
     if (present) followed_.back().second.value = entry.value;
   });
   if (index.complete && index.layout->spec().unique) {
-    claims_.add(*row.table, index, old_entries_, new_entries_);
+    claims_.add(*row.table, index, *old_entries, new_entries);
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include "region/base/meters.h"
 #include "region/feed/record.h"
-#include "region/write/row_edits.h"
+#include "region/write/row_images.h"
 #include "region/write/unique.h"
 
 namespace regiondb::region {
@@ -41,7 +41,6 @@ class WriteSet {
     std::uint64_t bytes = 0;
   };
 
-  void unpack(const RowEdit& row);
   void notify_observers(const RowEdit& row);
   void add_entries(const Placed& placed, const Index& index);
   void write_entry(const Placed& placed, const Index& index, const index::Entry& entry,
@@ -55,11 +54,7 @@ class WriteSet {
   UniqueClaims claims_;
   FeedRecord feed_record_;
 
-  const TableState* unpacked_table_ = nullptr;
-  Row before_;
-  Row after_;
-  index::Entries old_entries_;
-  index::Entries new_entries_;
+  RowImages images_;
   std::string stored_key_;
 };
 

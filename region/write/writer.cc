@@ -6,67 +6,60 @@
 
 #include "region/write/writer.h"
 
-#include <algorithm>
-#include <shared_mutex>
-#include <thread>
-
-#include "region/write/row_edits.h"
 #include "region/write/write_set.h"
 
 namespace regiondb::region {
-namespace {
-
-std::vector<std::shared_lock<Gate>> enter_gates(std::span<const Write> writes) {
-  std::vector<TableLocks*> tables;
-  for (const Write& write : writes) {
-    if (std::ranges::find(tables, write.table) == tables.end()) tables.push_back(write.table);
-  }
-  std::ranges::sort(tables, {}, &TableLocks::id);
-  for (const TableLocks* const table : tables) std::this_thread::sleep_for(table->throttle.load());
-  std::vector<std::shared_lock<Gate>> inside;
-  inside.reserve(tables.size());
-  for (TableLocks* const table : tables) inside.emplace_back(table->gate);
-  return inside;
-}
-
-}  // namespace
 
 void Writer::write(std::span<const Write> writes, const WriteOptions& options,
                    const Mandate& mandate) {
   const Clock::time_point start = Clock::now();
   {
-    const auto inside = enter_gates(writes);
-    const std::shared_ptr<const Tables> tables = catalog_.tables();
-    RowEdits edits(*tables, writes);
-    const Stripes::Held rows_locked(row_locks_, edits.row_hashes());
-    edits.read_old_rows(storage_, options_.max_batch_bytes);
-    edits.apply(options_.max_batch_bytes);
-
-    WriteSet set(storage_, options_.max_batch_bytes);
-    for (const RowEdit& row : edits.rows()) {
-      if (row.changes_anything()) set.add(row);
-    }
-    commit(set, options.sync.value_or(options_.sync), mandate);
+    const EnteredGates inside(tables_of(writes));
+    commit(writes, options.sync.value_or(options_.sync), mandate);
   }
   upkeep_.after_write();
   meters_.writes.record_since(start);
 }
 
-void Writer::commit(WriteSet& set, bool sync, const Mandate& mandate) {
+void Writer::write(ClosedGates gates, std::span<const Write> writes, const WriteOptions& options) {
+  const Clock::time_point start = Clock::now();
+  const std::optional<std::uint64_t> sequence = commit(writes, /*sync=*/false, {});
+  gates = {};
+  if (options.sync.value_or(options_.sync))
+    sequence ? feed_.make_durable(*sequence) : storage_.sync();
+  upkeep_.after_write();
+  meters_.writes.record_since(start);
+}
+
+std::optional<std::uint64_t> Writer::commit(std::span<const Write> writes, bool sync,
+                                            const Mandate& mandate) {
+  check_writable(options_);
+  const std::shared_ptr<const Tables> tables = catalog_.tables();
+  RowEdits edits(*tables, writes);
+  const Stripes::Held rows_locked(row_locks_, edits.row_hashes());
+  edits.read_old_rows(storage_, options_.max_batch_bytes);
+  edits.apply(options_.max_batch_bytes);
+
+  WriteSet set(storage_, options_.max_batch_bytes);
+  for (const RowEdit& row : edits.rows()) {
+    if (row.changes_anything()) set.add(row);
+  }
   if (set.empty()) {
     // What it found may be an unsynced write, and the caller now relies on that.
     if (sync) storage_.sync();
-    return;
+    return std::nullopt;
   }
   std::optional<Stripes::Held> values_locked;
   if (!set.claims().empty()) {
     values_locked.emplace(value_locks_, set.claims().value_hashes());
     set.claims().check(storage_);
   }
+
   const auto write = [&](bool synced) {
     storage_.write(set.batch(), synced);
     // At once: the batch stands whatever fails after it.
     set.tell_listeners();
+    conflicts_.add_rows(edits.rows());
   };
   steps_.reach(Step::committing);
   std::optional<std::uint64_t> sequence;
@@ -79,6 +72,7 @@ void Writer::commit(WriteSet& set, bool sync, const Mandate& mandate) {
   set.account_for_commit(meters_);
   // Last, because the rows are there to be read even if this fails.
   if (sequence && sync) feed_.make_durable(*sequence);
+  return sequence;
 }
 
 }  // namespace regiondb::region

@@ -1,16 +1,17 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <span>
 
 #include "region/base/meters.h"
 #include "region/base/steps.h"
 #include "region/catalog/catalog.h"
 #include "region/feed/feed.h"
-#include "region/write/write.h"
+#include "region/write/conflict_log.h"
+#include "region/write/gates.h"
 
 namespace regiondb::region {
-
-class WriteSet;
 
 /// The one way by which changes to rows are committed. Any thread may use it.
 class Writer {
@@ -24,14 +25,22 @@ class Writer {
         feed_(feed),
         meters_(meters),
         steps_(steps),
-        upkeep_(upkeep) {}
+        upkeep_(upkeep),
+        conflicts_(options.conflict_log_bytes) {}
 
   /// Applies the steps, all or none.
   void write(std::span<const Write> writes, const WriteOptions& options,
              const Mandate& mandate = {});
 
+  /// The same behind gates that the caller has closed. It opens them before it syncs.
+  void write(ClosedGates gates, std::span<const Write> writes, const WriteOptions& options);
+
+  ConflictLog& conflicts() { return conflicts_; }
+
  private:
-  void commit(WriteSet& set, bool sync, const Mandate& mandate);
+  /// Call it inside the gates. Returns the batch's number in the feed, if it has one.
+  std::optional<std::uint64_t> commit(std::span<const Write> writes, bool sync,
+                                      const Mandate& mandate);
 
   const StoreOptions& options_;
   Storage& storage_;
@@ -40,6 +49,7 @@ class Writer {
   Meters& meters_;
   const Steps& steps_;
   const Upkeep& upkeep_;
+  ConflictLog conflicts_;
   Stripes row_locks_;
   Stripes value_locks_;
 };

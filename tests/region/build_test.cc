@@ -148,13 +148,15 @@ TEST_P(BuildThreads, DroppingTheIndexOrItsTableStopsABuildAndLeavesNoKeys) {
 
 TEST_P(BuildThreads, AnAsyncBuildThatACloseInterruptsResumesAtTheNextOpen) {
   std::promise<void> started;
+  std::promise<void> closing;
   options.listener = [](const Event& event) {
     EXPECT_FALSE(event.error) << "a closing store has nothing to tell its listener";
   };
   once_at(Step::captured, [&] {
     started.set_value();
-    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    closing.get_future().wait();
   });
+  once_closing([&] { closing.set_value(); });
   plain_people().create_index(by_age(true), {.async = true}).value();
   started.get_future().wait();
   close();

@@ -372,5 +372,25 @@ TEST_F(ReadThreads, ASnapshotAndItsCatalogAreOnePair) {
   });
 }
 
+TEST_F(Reads, AScanTakesAConditionAndALimit) {
+  const Table table = indexed_people(100, {{50}});
+  Scan scan{.index = "by_city",
+            .ranges = {Range::equal({"c1"})},
+            .read = {.columns = {{"id"}}},
+            .where = column("age") > 35,
+            .limit = 2};
+  Cursor page = table.scan(scan).value();
+  EXPECT_EQ((*page.next().value())["id"], 41);
+  EXPECT_EQ((*page.next().value())["id"], 51);
+  EXPECT_EQ(page.next().value(), nullptr);
+  scan.after = page.position().value();
+  EXPECT_EQ(ids_of(table.scan(scan)), (Ids{61, 71}));
+
+  EXPECT_EQ(ids_of(table.scan({.limit = 0})), Ids());
+  EXPECT_EQ(ids_of(table.scan({.where = column("note") != "x"})), Ids());
+  EXPECT_TRUE(fails(table.scan({.where = column("age")}), ErrorCode::type_mismatch, "BOOLEAN"));
+  EXPECT_TRUE(fails(table.scan({.where = column("agee") > 1}), ErrorCode::not_found, "agee"));
+}
+
 }  // namespace
 }  // namespace regiondb::test

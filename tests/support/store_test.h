@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <functional>
 #include <future>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "region/api/hooks.h"
@@ -89,9 +91,13 @@ class StoreTest : public testing::Test {
 
   const Store& store() {
     if (!store_) {
-      store_ =
-          region::open_with_hooks(path(), options, {.on_step = [this](Step step) { reach(step); }})
-              .value();
+      store_ = region::open_with_hooks(path(), options,
+                                       {.on_step = [this](Step step) { reach(step); },
+                                        .on_closing =
+                                            [this] {
+                                              if (closing_) std::exchange(closing_, nullptr)();
+                                            }})
+                   .value();
     }
     return *store_;
   }
@@ -113,6 +119,10 @@ class StoreTest : public testing::Test {
     actions_.emplace_back(step, std::move(action));
   }
 
+  /// Call these two while no other thread works on the store.
+  void at_each(Step step, std::function<void()> action) { standing_[step] = std::move(action); }
+  void once_closing(std::function<void()> action) { closing_ = std::move(action); }
+
   template <typename Work>
   Paused<std::invoke_result_t<Work>> pause_at(Step step, Work work) {
     Paused<std::invoke_result_t<Work>> paused;
@@ -131,6 +141,7 @@ class StoreTest : public testing::Test {
 
  private:
   void reach(Step step) {
+    if (standing_.contains(step)) standing_.at(step)();
     std::function<void()> action;
     {
       const std::scoped_lock lock(mutex_);
@@ -146,6 +157,8 @@ class StoreTest : public testing::Test {
   TemporaryDirectory directory_;
   std::mutex mutex_;
   std::vector<Action> actions_;
+  std::map<Step, std::function<void()>> standing_;
+  std::function<void()> closing_;
   std::optional<Store> store_;
 };
 

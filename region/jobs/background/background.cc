@@ -32,8 +32,12 @@ Background::Background(const Workshop& shop)
     : shop_(shop),
       reclaimer_([this](const Job& job) { reclaim_erased(job); }),
       filters_([&shop](const Job& job) { refresh_filters(shop, job); }),
-      size_policy_([&shop](const Job& job) { apply_size_policy(shop, job); }),
-      builder_([&shop](const Job& job) { build_waiting_indexes(shop, job); }) {}
+      size_policy_([&shop](const Job& job) {
+        if (!shop.options.read_only) apply_size_policy(shop, job);
+      }),
+      builder_([&shop](const Job& job) {
+        if (!shop.options.read_only) build_waiting_indexes(shop, job);
+      }) {}
 
 void Background::wake_all() {
   builder_.wake();
@@ -88,7 +92,10 @@ void Background::settle(const Job& job) {
 
 void Background::stop() {
   shop_.storage.stop_reclaiming();
-  for (Worker* const worker : {&builder_, &size_policy_, &filters_, &reclaimer_}) worker->stop();
+  const auto workers = {&builder_, &size_policy_, &filters_, &reclaimer_};
+  for (Worker* const worker : workers) worker->request_stop();
+  if (shop_.steps.on_closing) shop_.steps.on_closing();
+  for (Worker* const worker : workers) worker->join();
 }
 
 }  // namespace regiondb::region

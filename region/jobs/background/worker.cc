@@ -35,11 +35,6 @@ void Worker::wait(const std::function<void()>& meanwhile) {
   }
 }
 
-void Worker::stop() {
-  thread_.request_stop();
-  thread_.join();
-}
-
 void Worker::run(const std::stop_token& stop) {
   const JobOptions options{stop};
   while (start_pass(stop)) finish_pass(stop, engine::guarded([&] { pass_(Job(options)); }));

@@ -23,7 +23,8 @@ class Worker {
   /// since the last wait.
   void wait(const std::function<void()>& meanwhile);
   /// Cancels the pass under way, and all later ones.
-  void stop();
+  void request_stop() { thread_.request_stop(); }
+  void join() { thread_.join(); }
 
  private:
   void run(const std::stop_token& stop);

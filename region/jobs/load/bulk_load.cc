@@ -104,7 +104,7 @@ void BulkLoad::write_entries(const Job& job) {
   for (engine::SortedRun& run : runs_) run.cut();
 }
 
-bool BulkLoad::ingest(const Job& job) {
+bool BulkLoad::ingest(ConflictLog& conflicts, const Job& job) {
   write_entries(job);
   shop_.steps.reach(Step::load_sorted);
   job.check();
@@ -120,6 +120,7 @@ bool BulkLoad::ingest(const Job& job) {
   Storage::Batch nothing(shop_.storage);
   shop_.alterer.publish(table.get(), unfiltered, nothing);
   shop_.storage.ingest(runs_);
+  conflicts.add_table(locks_.id);
   account_for_ingestion();
   shop_.steps.reach(Step::load_ingested);
   return true;

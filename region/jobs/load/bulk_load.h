@@ -7,6 +7,7 @@
 #include "engine/sort/sorter.h"
 #include "engine/storage/sorted_run.h"
 #include "region/jobs/workshop.h"
+#include "region/write/conflict_log.h"
 
 namespace regiondb::region {
 
@@ -23,7 +24,7 @@ class BulkLoad {
   /// Row keys ascend.
   void add(engine::Record row);
   /// False, with nothing stored, if the table has been written or altered meanwhile.
-  bool ingest(const Job& job);
+  bool ingest(ConflictLog& conflicts, const Job& job);
   /// For a load that must use batches after all. Gives up the turn.
   void replay(const std::function<void(engine::Record)>& visit);
 

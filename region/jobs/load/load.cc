@@ -22,6 +22,7 @@ void commit_in_parts(Writer& writer, std::span<const Write> writes) try {
 Load::Load(const Workshop& shop, Writer& writer, TableLocks& table,
            const std::vector<std::string>& columns)
     : shop_(shop), writer_(writer), table_(table), layout_(shop_.catalog.state_of(table_)->layout) {
+  check_writable(shop.options);
   std::vector<bool> given(layout_->columns()->size());
   std::vector<std::size_t> packed;
   for (const std::string& name : columns) {
@@ -86,7 +87,7 @@ LoadReport Load::finish(const Job& job) try {
 
   if (const std::unique_ptr<BulkLoad> bulk = BulkLoad::begin(shop_, table_, *layout_, job)) {
     while (const auto row = next_row(job.part(0, 0.6))) bulk->add(*row);
-    report_.ingested = bulk->ingest(job.part(0.6, 1));
+    report_.ingested = bulk->ingest(writer_.conflicts(), job.part(0.6, 1));
     if (!report_.ingested) bulk->replay([&](engine::Record row) { upsert_later(row); });
   } else {
     while (const auto row = next_row(job)) upsert_later(*row);

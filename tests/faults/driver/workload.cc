@@ -15,6 +15,7 @@ namespace regiondb::test {
 namespace {
 
 constexpr int rows_per_batch = 3;
+constexpr int transacting_writer = 1;
 const std::vector<std::string> item_columns = {"id", "city", "note", "code"};
 
 void expect(bool holds, const std::string& otherwise) {
@@ -148,7 +149,12 @@ Result<void> write_batch(const Store& store, int writer, std::int64_t number, bo
     }
   }
   batch.replace(store.table("progress").value(), {{"writer", writer}, {"batches", number}});
-  return store.write(batch, {sync});
+  if (writer != transacting_writer) return store.write(batch, {sync});
+  const auto read_and_write = [&](Transaction& transaction) {
+    transaction.get(store.table("progress").value(), {writer}).value();
+    return transaction.write(batch);
+  };
+  return store.transact(read_and_write, {.sync = sync});
 }
 
 Result<LoadReport> load_rows(const Store& store) {

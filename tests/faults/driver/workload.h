@@ -5,6 +5,7 @@
 // Each writer owns some rows of the table `items`, spread over all regions. Its batch number N is a
 // function of N alone: it replaces or erases a few of those rows, and stores N in the table
 // `progress`. So a store says how far each writer came, and that fixes what every row must be.
+// One of the writers uses transactions.
 
 #include <array>
 #include <cstdint>

@@ -1,0 +1,189 @@
+#include "region/write/open_transaction.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "region/write/row_images.h"
+#include "region/write/unique.h"
+
+namespace regiondb::region {
+namespace {
+
+[[noreturn]] void fail_in_conflict(const TableState& table, std::string_view what) {
+  engine::fail(ErrorCode::conflict,
+               "the transaction is rolled back because of table {}: {}; run it again", table.name(),
+               what);
+}
+
+std::vector<TableLocks*> locks_of(const OpenTransaction::TableList& tables) {
+  std::vector<TableLocks*> locks;
+  locks.reserve(tables.size());
+  for (const auto& table : tables) locks.push_back(table.get());
+  return locks;
+}
+
+/// What one write adds to the overlay, once nothing can fail.
+class Staged {
+ public:
+  void add(const RowEdit& row) {
+    const TableState& table = *row.table;
+    add(table.layout->id(), row.primary_key(), row.after);
+    if (!table.indexes.empty()) images_.load(row);
+    for (const Index& index : table.indexes) {
+      if (!index.complete) continue;
+      const index::Entries& before = images_.old_entries(*index.layout);
+      const index::Entries& after = images_.new_entries(*index.layout);
+      for_each_change(before, after, [&](const index::Entry& entry, bool present) {
+        add(index.id(), entry.key, present ? Overlay::Content(entry.value) : std::nullopt);
+      });
+      if (index.layout->spec().unique) claims_.add(table, index, before, after);
+    }
+  }
+
+  [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
+  [[nodiscard]] const UniqueClaims& claims() const { return claims_; }
+  void move_to(Overlay& overlay) {
+    for (auto& [source, key, content] : changes_) overlay.set(source, key, std::move(content));
+  }
+
+ private:
+  struct Change {
+    std::uint64_t source;
+    std::string key;
+    Overlay::Content content;
+  };
+
+  void add(std::uint64_t source, std::string_view key, Overlay::Content content) {
+    bytes_ += key.size() + (content ? content->size() : 0);
+    changes_.push_back({source, std::string(key), std::move(content)});
+  }
+
+  RowImages images_;
+  UniqueClaims claims_;
+  std::vector<Change> changes_;
+  std::uint64_t bytes_ = 0;
+};
+
+}  // namespace
+
+OpenTransaction::OpenTransaction(const StoreOptions& options, const Storage& storage,
+                                 const Catalog& catalog, Writer& writer, TableList shut)
+    : options_(options),
+      storage_(storage),
+      catalog_(catalog),
+      writer_(writer),
+      shut_(std::move(shut)),
+      gates_(locks_of(shut_)),
+      vantage_{.workspace = std::make_shared<Workspace>(options.read_set_bytes)},
+      workspace_(*vantage_.workspace) {
+  if (shut_.empty()) {
+    watch_.emplace(writer.conflicts());
+  } else {
+    workspace_.reads.stop_noting_keys();
+  }
+  vantage_.view = catalog.view();
+}
+
+OpenTransaction::TableList OpenTransaction::tables() const {
+  TableList tables = shut_;
+  for (const auto& [id, source] : workspace_.reads.sources()) {
+    if (source.index == nullptr) tables.push_back(source.table->locks);
+  }
+  for (const TableState* const table : written_) tables.push_back(table->locks);
+  return tables;
+}
+
+void OpenTransaction::write(std::span<const Write> writes) {
+  check_writable(options_);
+  RowEdits edits(*vantage_.view.tables, writes);
+  edits.read_old_rows(storage_, vantage_.view.read(), workspace_, options_.max_batch_bytes);
+  edits.apply(options_.max_batch_bytes);
+
+  Staged staged;
+  for (const RowEdit& row : edits.rows()) {
+    // The erasing of a missing row counts, as the row may be there by the commit.
+    if (!row.written || !row.can_exist()) continue;
+    note_written(*row.table);
+    staged.add(row);
+    if (workspace_.writes.bytes() + staged.bytes() > options_.max_batch_bytes) {
+      engine::fail(ErrorCode::limit_exceeded,
+                   "the transaction would write more than max_batch_bytes ({}); commit more often",
+                   options_.max_batch_bytes);
+    }
+  }
+  staged.claims().check(storage_, vantage_);
+  const bool was_torn = std::exchange(is_torn_, true);
+  staged.move_to(workspace_.writes);
+  is_torn_ = was_torn;
+}
+
+void OpenTransaction::note_written(const TableState& table) {
+  if (std::ranges::find(written_, &table) == written_.end()) written_.push_back(&table);
+}
+
+void OpenTransaction::commit(std::span<const Write> last, const WriteOptions& options) {
+  if (is_torn_)
+    engine::fail(ErrorCode::limit_exceeded, "memory ran out amid one of the transaction's writes");
+  std::vector<Write> writes;
+  for (const TableState* const table : written_) {
+    workspace_.writes.for_each(table->layout->id(), [&](std::string_view key, const auto& row) {
+      writes.push_back({.kind = WriteKind::put,
+                        .table = table->locks.get(),
+                        .primary_key = key,
+                        .packed = &row});
+    });
+  }
+  if (writes.empty() && last.empty()) return;
+  for (const TableLocks* const table : tables_of(last))
+    note_written(vantage_.view.tables->at(*table));
+  if (!writes.empty()) {
+    writes.insert(writes.end(), last.begin(), last.end());
+    last = writes;
+  }
+
+  workspace_.reads.seal();
+  if (shut_.empty()) gates_ = ClosedGates(locks_of(tables()));
+  check_definitions();
+  if (watch_) check_reads();
+  // So that a transaction that is alone logs nothing.
+  watch_.reset();
+  writer_.write(std::move(gates_), last, options);
+}
+
+void OpenTransaction::check_definitions() const {
+  const std::shared_ptr<const Tables> latest = catalog_.tables();
+  const auto check = [&](const TableState& table, const Index* index) {
+    if (!gates_.has(*table.locks)) fail_in_conflict(table, "it was not held against other writers");
+    const TableState* const now = latest->find(table.layout->id());
+    if (now == nullptr) fail_in_conflict(table, "it has been dropped");
+    if (now->layout->column_ids() != table.layout->column_ids()) {
+      fail_in_conflict(table, "its columns have changed");
+    }
+    if (index == nullptr) return;
+    // Only then has each commit logged its entries.
+    const Index* const kept = now->find_index(index->id());
+    if (kept == nullptr || !kept->complete) {
+      fail_in_conflict(
+          table, "its index " + index->layout->name() + " has been dropped, disabled or rebuilt");
+    }
+  };
+  for (const auto& [id, source] : workspace_.reads.sources()) check(*source.table, source.index);
+  for (const TableState* const table : written_) check(*table, nullptr);
+}
+
+void OpenTransaction::check_reads() const {
+  const ReadSet& reads = workspace_.reads;
+  if (reads.sources().empty()) return;
+  const bool is_whole = watch_->replay([&](std::uint64_t source, std::string_view key) {
+    if (const TableState* const table = reads.touched_by(source, key)) {
+      fail_in_conflict(*table, "another writer has changed rows that were read");
+    }
+  });
+  if (is_whole) return;
+  fail_in_conflict(*reads.sources().begin()->second.table,
+                   fmt::format("its reads can no longer be checked, as the writes since are more "
+                               "than conflict_log_bytes ({})",
+                               options_.conflict_log_bytes));
+}
+
+}  // namespace regiondb::region
