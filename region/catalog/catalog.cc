@@ -8,7 +8,7 @@ namespace regiondb::region {
 namespace {
 
 void set_outdated_indexes_aside(Tables& tables) {
-  for (auto& [id, table] : tables.by_id) {
+  for (const auto& [id, table] : Tables::ById(tables.by_id())) {
     const auto copy = std::make_shared<TableState>(*table);
     for (Index& index : copy->indexes) {
       if (index.state != IndexState::active || index.rules == index.layout->rules()) continue;
@@ -16,7 +16,7 @@ void set_outdated_indexes_aside(Tables& tables) {
       index.failure = "it must be rebuilt; open the store for writing once";
     }
     copy->derive(table.get());
-    table = copy;
+    tables.put(copy);
   }
 }
 
@@ -71,12 +71,7 @@ std::vector<KeyRange> Catalog::publish(const TableState* before, std::shared_ptr
     engine::fail(ErrorCode::already_exists, "a table named {} already exists", after->name());
   }
   auto tables = std::make_shared<Tables>(*tables_);
-  if (after) {
-    const std::uint64_t id = after->layout->id();
-    tables->by_id[id] = std::move(after);
-  } else {
-    tables->by_id.erase(before->layout->id());
-  }
+  after ? tables->put(std::move(after)) : tables->erase(*before);
   if (!batch.empty()) write(batch);
   tables_ = std::move(tables);
   return dead;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "engine/mutex.h"
-#include "region/catalog/state.h"
+#include "region/catalog/tables.h"
 
 namespace regiondb::region {
 

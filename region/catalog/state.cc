@@ -137,31 +137,4 @@ void TableState::derive(const TableState* previous) {
   schema = std::make_shared<const Schema>(std::move(fresh));
 }
 
-const TableState* Tables::find(std::uint64_t id) const {
-  const auto found = by_id.find(id);
-  return found == by_id.end() ? nullptr : found->second.get();
-}
-
-const TableState* Tables::find(std::string_view name) const {
-  for (const auto& [id, table] : by_id) {
-    if (engine::same_name(table->name(), name)) return table.get();
-  }
-  return nullptr;
-}
-
-const TableState& Tables::at(const TableLocks& table) const {
-  if (const TableState* const state = find(table.id)) return *state;
-  engine::fail(ErrorCode::not_found,
-               "table {} has been dropped, or is newer than the snapshot that is being read",
-               table.name);
-}
-
-const TableState& Tables::at(std::string_view name) const {
-  if (const TableState* const state = find(name)) return *state;
-  std::vector<std::string> known;
-  known.reserve(by_id.size());
-  for (const auto& [id, table] : by_id) known.push_back(table->name());
-  engine::fail(ErrorCode::not_found, "no table named {}{}", name, engine::suggestion(name, known));
-}
-
 }  // namespace regiondb::region

@@ -108,16 +108,4 @@ struct TableState : TableRecord {
   void derive(const TableState* previous);
 };
 
-/// One version of the whole catalog.
-struct Tables {
-  std::map<std::uint64_t, std::shared_ptr<const TableState>> by_id{};
-
-  /// Null if there is none.
-  [[nodiscard]] const TableState* find(std::uint64_t id) const;
-  [[nodiscard]] const TableState* find(std::string_view name) const;
-  /// These fail with `not_found`.
-  [[nodiscard]] const TableState& at(const TableLocks& table) const;
-  [[nodiscard]] const TableState& at(std::string_view name) const;
-};
-
 }  // namespace regiondb::region

@@ -165,7 +165,7 @@ Tables load_tables(const Storage& storage) {
   Tables tables;
   for (auto& [id, table] : loaded) {
     finish_loading(table);
-    tables.by_id[id] = std::make_shared<TableState>(std::move(table));
+    tables.put(std::make_shared<TableState>(std::move(table)));
   }
   return tables;
 }

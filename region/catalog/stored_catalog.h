@@ -16,7 +16,7 @@
 #include <string_view>
 #include <vector>
 
-#include "region/catalog/state.h"
+#include "region/catalog/tables.h"
 
 namespace regiondb::region {
 

@@ -15,7 +15,7 @@ void recover(const Workshop& shop) {
 
   // Under other rules, a row may give other entries than those stored.
   const std::shared_ptr<const Tables> tables = shop.catalog.tables();
-  for (const auto& [id, table] : tables->by_id) {
+  for (const auto& [id, table] : tables->by_id()) {
     for (const Index& index : table->indexes) {
       if (index.state == IndexState::disabled || index.rules == index.layout->rules()) continue;
       // Writers must not get at a unique index before it is enforced again.

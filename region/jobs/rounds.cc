@@ -11,7 +11,7 @@ void tend_tables(const Catalog& catalog, const Job& job,
   for (bool acted = true; acted;) {
     acted = false;
     const std::shared_ptr<const Tables> tables = catalog.tables();
-    for (const auto& [id, table] : tables->by_id) {
+    for (const auto& [id, table] : tables->by_id()) {
       job.check();
       if (failed.contains(id)) continue;
       const Result<bool> outcome = engine::guarded([&] { return tend(*table); });

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "region/catalog/tables.h"
 #include "region/read/workspace.h"
 #include "region/write/write.h"
 

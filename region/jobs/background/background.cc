@@ -17,7 +17,7 @@ constexpr std::size_t most_small_ranges = 128;
 
 double least_build_progress(const Tables& tables) {
   double least = 1;
-  for (const auto& [id, table] : tables.by_id) {
+  for (const auto& [id, table] : tables.by_id()) {
     for (const Index& index : table->indexes) {
       if (index.state != IndexState::building) continue;
       least = std::min(least, index.activity->build_progress.load());

@@ -139,7 +139,7 @@ void apply_size_policy(const Workshop& shop, const Job& job) {
 
 void save_region_sizes(const Workshop& shop) {
   const std::shared_ptr<const Tables> tables = shop.catalog.tables();
-  for (const auto& [id, table] : tables->by_id) save_sizes_of(shop, *table, 0);
+  for (const auto& [id, table] : tables->by_id()) save_sizes_of(shop, *table, 0);
 }
 
 }  // namespace regiondb::region

@@ -37,7 +37,7 @@ class Dissection {
 
   void take_global_entry() {
     const std::uint64_t id = engine::take_number(rest_);
-    for (const auto& [table_id, table] : tables_.by_id) {
+    for (const auto& [table_id, table] : tables_.by_id()) {
       if (table->find_index(id) != nullptr) anatomy_.table = table.get();
     }
     const Index& index =

@@ -34,12 +34,12 @@ class Verification {
     for (auto& [table_id, ranges] : load_intents(shop.storage, view_.read())) {
       std::ranges::move(ranges, std::back_inserter(being_filled_));
     }
-    report_.tables = view_.tables->by_id.size();
+    report_.tables = view_.tables->by_id().size();
     read_rows(job.part(0, 0.5));
     next_expected_ = expected_.next();
     compare(Family::local_index, job.part(0.5, 1));
     compare(Family::global_index, job.part(0.5, 1));
-    for (const auto& [id, table] : view_.tables->by_id) {
+    for (const auto& [id, table] : view_.tables->by_id()) {
       for (const Index& index : table->indexes) check_index(*table, index, job);
     }
     report_.problems_left = report_.problem_count;
@@ -98,7 +98,7 @@ class Verification {
 
   void read_rows(const Job& job) {
     std::uint64_t total_bytes = 0;
-    for (const auto& [id, table] : view_.tables->by_id) total_bytes += table->bytes();
+    for (const auto& [id, table] : view_.tables->by_id()) total_bytes += table->bytes();
     std::uint64_t bytes = 0;
     const TableState* table = nullptr;
     for (engine::Iterator row = walk(Family::rows, job); row.valid(); row.step()) {

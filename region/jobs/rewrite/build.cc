@@ -271,7 +271,7 @@ bool refresh_index(const Workshop& shop, TableLocks& table, std::uint64_t id,
 }
 
 void purge_interrupted_builds(const Workshop& shop) {
-  for (const auto tables = shop.catalog.tables(); const auto& [id, table] : tables->by_id) {
+  for (const auto tables = shop.catalog.tables(); const auto& [id, table] : tables->by_id()) {
     for (const Index& index : table->indexes) {
       if (index.state != IndexState::building || index.complete) continue;
       // Regions may have been split and merged since, so any of them may have been in the group.
@@ -287,7 +287,7 @@ void purge_interrupted_builds(const Workshop& shop) {
 
 void build_waiting_indexes(const Workshop& shop, const Job& job) {
   std::vector<std::pair<std::shared_ptr<TableLocks>, Index>> waiting;
-  for (const auto tables = shop.catalog.tables(); const auto& [id, table] : tables->by_id) {
+  for (const auto tables = shop.catalog.tables(); const auto& [id, table] : tables->by_id()) {
     for (const Index& index : table->indexes) {
       if (index.state == IndexState::building && !index.activity->claimed.exchange(true)) {
         waiting.emplace_back(table->locks, index);
