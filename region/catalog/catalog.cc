@@ -1,6 +1,5 @@
 #include "region/catalog/catalog.h"
 
-#include "engine/codec/bytes.h"
 #include "region/catalog/records.h"
 #include "region/catalog/stored_catalog.h"
 
@@ -24,7 +23,7 @@ void set_outdated_indexes_aside(Tables& tables) {
 
 Catalog::Catalog(Storage& storage, bool read_only) : storage_(storage) {
   check_format(storage_);
-  next_id_ = load_next_id(storage_);
+  next_id_ = stored_next_id_ = load_next_id(storage_);
   Tables tables = load_tables(storage_);
   if (read_only) set_outdated_indexes_aside(tables);
   tables_ = std::make_shared<const Tables>(std::move(tables));
@@ -36,8 +35,23 @@ std::shared_ptr<const Tables> Catalog::tables() const {
 }
 
 View Catalog::view() const {
-  const engine::Lock lock(mutex_);
-  return {.tables = tables_, .snapshot = storage_.snapshot()};
+  View view;
+  Pending pending;
+  {
+    const engine::Lock lock(mutex_);
+    view = {tables_, storage_.snapshot()};
+    if (!pending_.tables) return view;
+    pending = pending_;
+  }
+  // A change is being written, which can take long in a stall. The snapshot has all of it or none.
+  const Result<std::uint64_t> stored =
+      engine::guarded([&] { return load_next_id(storage_, view.read()); });
+  if (!stored.ok()) {
+    const engine::Lock writing(write_mutex_);
+    return {tables(), storage_.snapshot()};
+  }
+  if (stored.value() == pending.stored_next_id) view.tables = std::move(pending.tables);
+  return view;
 }
 
 std::shared_ptr<const TableState> Catalog::state_of(const TableLocks& table) const {
@@ -49,8 +63,8 @@ std::shared_ptr<const TableState> Catalog::state_of(const TableLocks& table) con
 void Catalog::intend(std::uint64_t table_id, std::span<const KeyRange> ranges) {
   Storage::Batch batch(storage_);
   batch.put(Family::catalog, intent_key(table_id), encode_intent(ranges));
-  const engine::Lock lock(mutex_);
-  write(batch);
+  const engine::Lock writing(write_mutex_);
+  write(batch, tables());
 }
 
 void Catalog::abandon(std::uint64_t table_id, std::span<const KeyRange> ranges) {
@@ -66,22 +80,38 @@ std::vector<KeyRange> Catalog::publish(const TableState* before, std::shared_ptr
   std::vector<KeyRange> dead = store_difference(before, after.get(), batch);
   for (const KeyRange& range : dead) batch.erase(range);
 
-  const engine::Lock lock(mutex_);
-  if (before == nullptr && tables_->find(after->name()) != nullptr) {
+  const engine::Lock writing(write_mutex_);
+  const auto next = std::make_shared<Tables>(*tables());
+  if (before == nullptr && next->find(after->name()) != nullptr) {
     engine::fail(ErrorCode::already_exists, "a table named {} already exists", after->name());
   }
-  auto tables = std::make_shared<Tables>(*tables_);
-  after ? tables->put(std::move(after)) : tables->erase(*before);
-  if (!batch.empty()) write(batch);
-  tables_ = std::move(tables);
+  after ? next->put(std::move(after)) : next->erase(*before);
+  write(batch, next);
   return dead;
 }
 
-void Catalog::write(Storage::Batch& batch) {
-  std::string next_id;
-  engine::put_number(next_id, next_id_);
-  batch.put(Family::catalog, next_id_key, next_id);
-  storage_.write(batch, /*sync=*/false);
+void Catalog::write(Storage::Batch& batch, std::shared_ptr<const Tables> next) {
+  const auto set_pending = [&](Pending pending) {
+    const engine::Lock lock(mutex_);
+    pending_ = std::move(pending);
+  };
+  if (!batch.empty()) {
+    // It differs from the one before, so that a reader can tell whether it sees this batch.
+    std::uint64_t next_id = next_id_;
+    if (next_id == stored_next_id_) ++next_id;
+    store_next_id(next_id, batch);
+    set_pending({next, next_id});
+    try {
+      storage_.write(batch, /*sync=*/false);
+    } catch (...) {
+      set_pending({});
+      throw;
+    }
+    stored_next_id_ = next_id;
+  }
+  const engine::Lock lock(mutex_);
+  pending_ = {};
+  tables_.swap(next);
 }
 
 }  // namespace regiondb::region

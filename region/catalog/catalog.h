@@ -48,13 +48,23 @@ class Catalog {
                                 Storage::Batch& batch);
 
  private:
-  void write(Storage::Batch& batch) REQUIRES(mutex_);
+  /// A change that is being written, and the value of `next_id` that shows it in a snapshot.
+  struct Pending {
+    std::shared_ptr<const Tables> tables{};
+    std::uint64_t stored_next_id = 0;
+  };
+
+  /// Writes the batch, and makes `next` the catalog.
+  void write(Storage::Batch& batch, std::shared_ptr<const Tables> next) REQUIRES(write_mutex_);
 
   Storage& storage_;
   std::atomic<std::uint64_t> next_id_;
-  /// Covers both "write a change and publish it" and "take a snapshot and load the catalog".
+  mutable engine::Mutex write_mutex_;
+  std::uint64_t stored_next_id_ GUARDED_BY(write_mutex_) = 0;
+  /// Never held during a write, so that readers wait for none.
   mutable engine::Mutex mutex_;
   std::shared_ptr<const Tables> tables_ GUARDED_BY(mutex_);
+  Pending pending_ GUARDED_BY(mutex_);
 };
 
 }  // namespace regiondb::region

@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::string_view format_key = "format";
 constexpr std::string_view format_version = "1";
+constexpr std::string_view next_id_key = "next_id";
 
 std::string with_id(std::string key, std::uint64_t id) {
   engine::put_number(key, id);
@@ -136,12 +137,15 @@ void check_format(Storage& storage) {
   storage.write(batch, /*sync=*/true);
 }
 
-std::uint64_t load_next_id(const Storage& storage) {
-  std::uint64_t next_id = 1;
-  for_each_record(storage, {}, next_id_key, [&](std::string_view /*key*/, std::string_view value) {
-    next_id = engine::take_number(value);
-  });
-  return next_id;
+std::uint64_t load_next_id(const Storage& storage, Storage::Read read) {
+  std::string record;
+  if (!storage.get(Family::catalog, next_id_key, read, record)) return 1;
+  std::string_view in = record;
+  return engine::take_number(in);
+}
+
+void store_next_id(std::uint64_t next_id, Storage::Batch& batch) {
+  batch.put(Family::catalog, next_id_key, with_id("", next_id));
 }
 
 Tables load_tables(const Storage& storage) {

@@ -20,14 +20,14 @@
 
 namespace regiondb::region {
 
-inline constexpr std::string_view next_id_key = "next_id";
 std::string region_key(std::uint64_t table_id, std::uint64_t region_id);
 std::string intent_key(std::uint64_t table_id);
 
 /// Marks a new store with this release's format, and refuses a newer one.
 void check_format(Storage& storage);
 
-std::uint64_t load_next_id(const Storage& storage);
+std::uint64_t load_next_id(const Storage& storage, Storage::Read read = {});
+void store_next_id(std::uint64_t next_id, Storage::Batch& batch);
 Tables load_tables(const Storage& storage);
 /// By table id.
 std::map<std::uint64_t, std::vector<KeyRange>> load_intents(const Storage& storage,
