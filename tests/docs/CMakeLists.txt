@@ -19,3 +19,4 @@ endfunction()
 
 page_program(readme ${PROJECT_SOURCE_DIR}/README.md)
 page_program(embedding ${PROJECT_SOURCE_DIR}/docs/embedding.md)
+page_program(transactions ${PROJECT_SOURCE_DIR}/docs/transactions.md)
