@@ -202,8 +202,9 @@ Key IndexLayout::decode_head(std::string_view key, std::size_t count) const {
   return values;
 }
 
-std::uint64_t IndexLayout::filter_hash(std::string_view key) const {
-  return engine::hash_bytes(head(key, leading_parts()));
+std::uint64_t IndexLayout::filter_hash(std::string_view key, std::size_t equal_parts) const {
+  const bool is_whole = filters_whole_values() && equal_parts >= value_parts_;
+  return engine::hash_bytes(head(key, is_whole ? value_parts_ : leading_parts()));
 }
 
 char IndexLayout::salt(std::string_view key) const {

@@ -88,8 +88,16 @@ class IndexLayout {
   [[nodiscard]] std::string_view head(std::string_view key, std::size_t count) const;
   [[nodiscard]] Key decode_head(std::string_view key, std::size_t count) const;
 
-  /// What a region filter holds for `key`, which has at least the leading parts.
-  [[nodiscard]] std::uint64_t filter_hash(std::string_view key) const;
+  /// Calls `visit` with each hash that a region filter holds for an entry's key: that of its
+  /// leading parts and, in a unique index, that of all its values, which every write looks for.
+  template <typename Visit>
+  void for_each_filter_hash(std::string_view key, const Visit& visit) const {
+    visit(filter_hash(key, leading_parts()));
+    if (filters_whole_values()) visit(filter_hash(key, value_parts_));
+  }
+  /// The most telling of those for keys that share their first `equal_parts` parts with `key`.
+  /// These must be at least the leading ones.
+  [[nodiscard]] std::uint64_t filter_hash(std::string_view key, std::size_t equal_parts) const;
   /// The bucket of `key`, which has at least the value parts.
   [[nodiscard]] char salt(std::string_view key) const;
   /// The row's primary key, in `key` itself or in `buffer`.
@@ -101,6 +109,9 @@ class IndexLayout {
   [[nodiscard]] std::string current_form(std::string_view value) const;
 
  private:
+  [[nodiscard]] bool filters_whole_values() const {
+    return spec_.unique && value_parts_ > leading_parts();
+  }
   void check_options() const;
   void bind_key();
   void bind_included();

@@ -23,17 +23,19 @@ void run_transfers(benchmark::State& state, Engine& engine) {
 
 void add_statements(const Setup& setup, std::uint64_t tables) {
   const auto engine = std::make_shared<std::optional<Regiondb>>();
-  add_loop(fmt::format("transactions/unprepared statement/{} tables", tables), setup.workload, [=](benchmark::State& state) {
-    const bool is_new = !engine->has_value();
-    Session session((is_new ? engine->emplace(setup) : engine->value()).store);
-    for (std::uint64_t table = 0; is_new && table < tables; ++table) {
-      session.execute(fmt::format("CREATE TABLE t{} (id BIGINT PRIMARY KEY)", table)).value();
-    }
-    for ([[maybe_unused]] const auto step : state) {
-      const std::string sql = fmt::format("UPSERT INTO t{} VALUES (1)", random_bits() % tables);
-      expect(session.execute(sql).value().changed() == 1, sql);
-    }
-  });
+  add_loop(
+      fmt::format("transactions/unprepared statement/{} tables", tables), setup.workload,
+      [=](benchmark::State& state) {
+        const bool is_new = !engine->has_value();
+        Session session((is_new ? engine->emplace(setup) : engine->value()).store);
+        for (std::uint64_t table = 0; is_new && table < tables; ++table) {
+          session.execute(fmt::format("CREATE TABLE t{} (id BIGINT PRIMARY KEY)", table)).value();
+        }
+        for ([[maybe_unused]] const auto step : state) {
+          const std::string sql = fmt::format("UPSERT INTO t{} VALUES (1)", random_bits() % tables);
+          expect(session.execute(sql).value().changed() == 1, sql);
+        }
+      });
 }
 
 }  // namespace
@@ -42,8 +44,10 @@ void add_transactions(const Setup& setup) {
   const auto loaded = std::make_shared<LoadedEngines>(setup);
   for (const int threads : {1, 2}) {
     for (const char* const name : {"regiondb", "regiondb SQL", "SQLite"}) {
-      add_loop(fmt::format("transactions/transfer{}/{}", threads > 1 ? ", 2 threads" : "", name), setup.workload,
-               [=](benchmark::State& state) { run_transfers(state, loaded->named(name)); })->Threads(threads);
+      add_loop(fmt::format("transactions/transfer{}/{}", threads > 1 ? ", 2 threads" : "", name),
+               setup.workload,
+               [=](benchmark::State& state) { run_transfers(state, loaded->named(name)); })
+          ->Threads(threads);
     }
   }
   for (const std::uint64_t tables : {100, 5000}) add_statements(setup, tables);

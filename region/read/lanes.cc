@@ -95,7 +95,8 @@ std::vector<Lane> Lanes::local_lanes(const Span& span) const {
   const index::IndexLayout& layout = *index_->layout;
   std::vector<std::size_t> positions;
   if (span.equal_parts >= layout.leading_parts()) {
-    index::RegionFilter::select(index_->filters, layout.filter_hash(span.begin), positions);
+    index::RegionFilter::select(index_->filters, layout.filter_hash(span.begin, span.equal_parts),
+                                positions);
   } else {
     positions.resize(table_->regions.size());
     std::iota(positions.begin(), positions.end(), 0);

@@ -75,7 +75,9 @@ void WriteSet::write_entry(const Placed& placed, const Index& index, const index
     batch_.put(family_of(layout), stored_key_, entry.value);
     // Before the commit, so that no snapshot has the entry and a filter without it.
     const Region::LocalIndex* const held = placed.region->find(index.id());
-    if (held != nullptr && held->filter) held->filter->add(layout.filter_hash(entry.key));
+    if (held != nullptr && held->filter) {
+      layout.for_each_filter_hash(entry.key, [&](std::uint64_t hash) { held->filter->add(hash); });
+    }
   } else {
     batch_.erase(family_of(layout), stored_key_);
   }

@@ -184,5 +184,29 @@ TEST_F(ManyRegions, AllFiltersAreRemadeAfterReopening) {
   }
 }
 
+using ManyRegionsAndAUniqueIndex = StoreTest;
+
+TEST_F(ManyRegionsAndAUniqueIndex, AWholeValueIsSoughtInFewRegionsThoughAllHaveItsFirstPart) {
+  const Table table = store().create_table(people(), {{1000}}).value();
+  add_people(store(), table, 0, 1000);
+  table.create_index({.name = "once", .key = {"city", "age"}, .unique = true}).value();
+  table.split_into(64).value();
+  store().wait_for_background_work().value();
+  add_people(store(), table, 1000, 2000);
+  store().wait_for_background_work().value();
+
+  std::uint64_t sought = 0;
+  for (std::int64_t id = 0; id < 2000; id += 10) {
+    Cursor cursor = table.find("once", {"c0", id}).value();
+    EXPECT_EQ((*cursor.next().value())["id"], Value(id));
+    EXPECT_EQ(cursor.next().value(), nullptr);
+    sought += cursor.counters().regions_sought;
+  }
+  EXPECT_LT(sought, 2 * 200);
+  EXPECT_EQ(ids_of(table.find("once", {"c3"})).size(), 200);
+  EXPECT_TRUE(
+      fails(table.insert({{"id", 5000}, {"city", "c7"}, {"age", 7}}), ErrorCode::constraint));
+}
+
 }  // namespace
 }  // namespace regiondb::test

@@ -146,10 +146,12 @@ class Verification {
       const Region::LocalIndex* const held = region.find(index.id());
       for (const index::Entry& entry : entries_.all()) {
         make_stored_key(layout, region.prefix, entry.key, key_);
-        if (held != nullptr && held->filter &&
-            !held->filter->may_contain(layout.filter_hash(entry.key))) {
+        bool is_known = true;
+        layout.for_each_filter_hash(entry.key, [&](std::uint64_t hash) {
+          is_known &= held == nullptr || !held->filter || held->filter->may_contain(hash);
+        });
+        if (!is_known)
           note_entry(Family::local_index, key_, "entry unknown to its region's filter");
-        }
         expected_.add(key_.insert(0, 1, static_cast<char>(family_of(layout))), entry.value);
       }
     }

@@ -53,7 +53,9 @@ void fill_filters(const Storage& storage, const Rewrite& rewrite, const Region& 
     const KeyRange range = entries_in(region, id);
     engine::Iterator entry(storage, rewrite.view().read(false), range);
     for (std::uint64_t read = 0; entry.valid(); entry.step(), ++read) {
-      filter->add_alone(layout.filter_hash(entry.key().substr(range.begin.size())));
+      layout.for_each_filter_hash(
+          entry.key().substr(range.begin.size()),
+          [&filter = filter](std::uint64_t hash) { filter->add_alone(hash); });
       if (read % Job::stride == 0) rewrite.check();
     }
   }

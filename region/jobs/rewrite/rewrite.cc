@@ -113,9 +113,11 @@ const std::string& Rewrite::place(const index::IndexLayout& index, std::size_t t
     region_prefix = region.prefix;
     const auto& filter = region.find(index.id())->filter;
     if (filter) {
-      add_waiting_value();
-      waiting_value_ = {filter.get(), index.filter_hash(key)};
-      filter->prefetch(waiting_value_.hash);
+      index.for_each_filter_hash(key, [&](std::uint64_t hash) {
+        add_waiting_value();
+        waiting_value_ = {filter.get(), hash};
+        filter->prefetch(hash);
+      });
     }
   }
   make_stored_key(index, region_prefix, key, stored_key_);
