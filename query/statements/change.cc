@@ -26,17 +26,24 @@ class ChangePlan : public Plan {
     const auto limit = count_of(limit_, context);
     Path path = access_->path(context, limit);
     if (path.kind == Path::Kind::lookup) {
-      if (path.key && limit != 0 && may_exist(*path.key, context)) run.add(std::move(*path.key));
-    } else {
-      const Rows rows = read_rows(*access_, std::move(path), context);
-      for (std::uint64_t left = limit.value_or(UINT64_MAX); left > 0; --left) {
-        const Row* row = rows->next();
-        if (row == nullptr) break;
-        Key key;
-        key.reserve(relation_.key.size());
-        for (const std::size_t position : relation_.key) key.push_back(row->values()[position]);
-        run.add(std::move(key));
-      }
+      if (path.key && limit != 0 && may_exist(*path.key, context)) run.add(*path.key);
+      const Result<void> written = engine::guarded([&] { run.batch.write(); });
+      if (written.ok()) return {.changed = run.changed};
+      // A damaged row cannot be shown to a Modifier, but its key is enough to delete it.
+      const bool needs_no_row = assignments_.empty() && path.key && path.filter == nullptr;
+      if (written.error().code != ErrorCode::corruption || !needs_no_row ||
+          !erase(*path.key, context).ok())
+        written.value();
+      return {.changed = 1};
+    }
+    const Rows rows = read_rows(*access_, std::move(path), context);
+    for (std::uint64_t left = limit.value_or(UINT64_MAX); left > 0; --left) {
+      const Row* row = rows->next();
+      if (row == nullptr) break;
+      Key key;
+      key.reserve(relation_.key.size());
+      for (const std::size_t position : relation_.key) key.push_back(row->values()[position]);
+      run.add(std::move(key));
     }
     run.batch.write();
     return {.changed = run.changed};
@@ -75,6 +82,12 @@ class ChangePlan : public Plan {
       return Edit::write;
     }
   };
+
+  Result<void> erase(const Key& key, Context& context) const {
+    StatementBatch batch(relation_, context);
+    batch.step(key.size(), 0).erase(relation_.table, key);
+    return engine::guarded([&] { batch.write(); });
+  }
 
   /// Batch::modify refuses a key that is too long for any row to have, where SQL finds no row.
   [[nodiscard]] bool may_exist(const Key& key, Context& context) const {

@@ -200,6 +200,7 @@ Result<std::vector<IndexStatistics>> Table::index_statistics() const {
     const auto table = latest_state(*handle_);
     std::vector<IndexStatistics> all;
     for (const region::Index& index : table->indexes) {
+      if (table->is_predecessor(index)) continue;
       const region::IndexActivity& activity = *index.activity;
       all.push_back({.name = index.layout->name(),
                      .build_progress = index.state == IndexState::building

@@ -43,6 +43,22 @@ void lay_out(TableState& table, TableSpec spec, std::vector<std::uint64_t> colum
   }
 }
 
+Index& append_index(TableState& table, std::uint64_t id, const IndexSpec& spec) {
+  Index index{{std::make_shared<index::IndexLayout>(id, spec, table.layout)}};
+  index.rules = index.layout->rules();
+  return table.indexes.emplace_back(std::move(index));
+}
+
+void remove_index(TableState& table, std::uint64_t id) {
+  table.discard_entries(*table.find_index(id));
+  std::erase_if(table.indexes, [&](const Index& index) { return index.id() == id; });
+}
+
+void remove_predecessor(TableState& table, std::uint64_t id) {
+  if (const Index* const old = table.predecessor_of(*table.find_index(id)))
+    remove_index(table, old->id());
+}
+
 }  // namespace
 
 std::shared_ptr<TableState> new_table(Catalog& catalog, const TableSpec& spec,
@@ -81,7 +97,7 @@ std::vector<std::string> drop_column(TableState& table, std::string_view column)
   }
   std::vector<std::string> dropped;
   for (const Index& index : std::vector(table.indexes)) {
-    if (!index.layout->is_defined_by(position)) continue;
+    if (!index.layout->is_defined_by(position) || table.is_predecessor(index)) continue;
     dropped.push_back(index.layout->name());
     drop_index(table, index.id());
   }
@@ -110,27 +126,42 @@ Index& add_index(TableState& table, std::uint64_t id, const IndexSpec& spec) {
     fail(ErrorCode::already_exists, "table {} already has an index named {}", table.name(),
          spec.name);
   }
-  if (table.indexes.size() == limits::indexes) {
+  if (table.schema->indexes.size() == limits::indexes) {
     fail(ErrorCode::limit_exceeded, "table {} already has {} indexes, which is the limit",
          table.name(), limits::indexes);
   }
-  Index index{{std::make_shared<index::IndexLayout>(id, spec, table.layout)}};
-  index.rules = index.layout->rules();
-  return table.indexes.emplace_back(std::move(index));
+  return append_index(table, id, spec);
 }
 
-Index& renew_index(TableState& table, std::string_view name, std::uint64_t new_id) {
-  const std::shared_ptr<const index::IndexLayout> old = table.index_named(name).layout;
-  drop_index(table, old->id());
-  return add_index(table, new_id, old->spec());
+Index& renew_index(TableState& table, std::string_view name, std::uint64_t new_id,
+                   bool keep_inactive) {
+  const Index current = table.index_named(name);
+  const Index* const predecessor = table.predecessor_of(current);
+  const std::uint64_t old_id = predecessor != nullptr ? predecessor->id() : current.id();
+  if (predecessor != nullptr) remove_index(table, current.id());
+
+  Index& old = *table.find_index(old_id);
+  if (old.state == IndexState::inactive && !keep_inactive) old.state = IndexState::active;
+  const bool guards = old.state == IndexState::active && old.layout->spec().unique;
+  if (!guards && old.state != IndexState::inactive) remove_index(table, old_id);
+  return append_index(table, new_id, current.layout->spec());
+}
+
+void finish_building(TableState& table, std::uint64_t id) {
+  Index& index = *table.find_index(id);
+  const Index* const old = table.predecessor_of(index);
+  index.state = old != nullptr ? old->state : IndexState::active;
+  remove_predecessor(table, id);
 }
 
 void drop_index(TableState& table, std::uint64_t id) {
-  table.discard_entries(*table.find_index(id));
-  std::erase_if(table.indexes, [&](const Index& index) { return index.id() == id; });
+  remove_predecessor(table, id);
+  remove_index(table, id);
 }
 
-void disable_index(TableState& table, Index& index, std::string failure) {
+void disable_index(TableState& table, std::uint64_t id, std::string failure) {
+  remove_predecessor(table, id);
+  Index& index = *table.find_index(id);
   table.discard_entries(index);
   index.state = IndexState::disabled;
   index.failure = std::move(failure);
@@ -143,7 +174,7 @@ void set_index_state(TableState& table, std::string_view name, IndexState state)
   }
   if (state == index.state) return;
   if (state == IndexState::disabled) {
-    disable_index(table, index, "");
+    disable_index(table, index.id(), "");
   } else if (index.state == IndexState::active || index.state == IndexState::inactive) {
     index.state = state;
   } else {

@@ -26,10 +26,14 @@ void set_change_feed(TableState& table, bool on);
 
 /// It is BUILDING, with no entries yet.
 Index& add_index(TableState& table, std::uint64_t id, const IndexSpec& spec);
-/// Replaces an index by an empty one of the same spec.
-Index& renew_index(TableState& table, std::string_view name, std::uint64_t new_id);
+/// Replaces an index by an empty one of the same spec, which will be ACTIVE once it is built. With
+/// `keep_inactive`, an INACTIVE one will be INACTIVE again.
+Index& renew_index(TableState& table, std::string_view name, std::uint64_t new_id,
+                   bool keep_inactive);
+// Each of these also drops the index's predecessor.
+void finish_building(TableState& table, std::uint64_t id);
 void drop_index(TableState& table, std::uint64_t id);
-void disable_index(TableState& table, Index& index, std::string failure);
+void disable_index(TableState& table, std::uint64_t id, std::string failure);
 void set_index_state(TableState& table, std::string_view name, IndexState state);
 
 }  // namespace regiondb::region

@@ -1,6 +1,7 @@
 #include "region/catalog/state.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "engine/codec/bytes.h"
@@ -57,7 +58,7 @@ Index* TableState::find_index(std::uint64_t id) {
 }
 
 const Index& TableState::index_named(std::string_view index_name) const {
-  for (const Index& index : indexes) {
+  for (const Index& index : indexes | std::views::reverse) {
     if (engine::same_name(index.layout->name(), index_name)) return index;
   }
   std::vector<std::string> known;
@@ -65,6 +66,12 @@ const Index& TableState::index_named(std::string_view index_name) const {
   for (const Index& index : indexes) known.push_back(index.layout->name());
   engine::fail(ErrorCode::not_found, "no index named {} on table {}{}", index_name, name(),
                engine::suggestion(index_name, known));
+}
+
+const Index* TableState::predecessor_of(const Index& index) const {
+  const auto name_of = [](const Index& other) { return other.layout->name(); };
+  const Index& first = *std::ranges::find(indexes, index.layout->name(), name_of);
+  return first.id() == index.id() ? nullptr : &first;
 }
 
 KeyRange TableState::rows_of(std::size_t first, std::size_t count) const {
@@ -132,6 +139,7 @@ void TableState::derive(const TableState* previous) {
   if (previous != nullptr && same_schema(*previous, *this)) return;
   Schema fresh{layout->spec()};
   for (const Index& index : indexes) {
+    if (is_predecessor(index)) continue;
     fresh.indexes.push_back({index.layout->spec(), index.state, index.failure});
   }
   schema = std::make_shared<const Schema>(std::move(fresh));

@@ -17,6 +17,10 @@
 //                  ^  |          |           |
 //       rebuild,   |  v fail     v           v
 //       from any   DISABLED <-----------------
+//
+// A rebuild makes a new index of the same name. If the old one is unique or inactive, it stays as
+// the new one's *predecessor* until that is built: writers keep it and check it, and users see only
+// the new one.
 
 #include <algorithm>
 #include <cstdint>
@@ -79,6 +83,7 @@ struct Index : IndexRecord {
 
 struct TableState : TableRecord {
   std::shared_ptr<TableLocks> locks{};
+  /// Ascending by id.
   std::vector<Index> indexes{};
   Regions regions{};
   std::map<std::string, std::shared_ptr<const Observer>, std::less<>> observers{};
@@ -89,8 +94,13 @@ struct TableState : TableRecord {
   /// Null if it has been dropped or rebuilt.
   [[nodiscard]] const Index* find_index(std::uint64_t id) const;
   Index* find_index(std::uint64_t id);
-  /// Fails with `not_found`.
+  /// Never a predecessor. Fails with `not_found`.
   [[nodiscard]] const Index& index_named(std::string_view index_name) const;
+  /// Null if it has none.
+  [[nodiscard]] const Index* predecessor_of(const Index& index) const;
+  [[nodiscard]] bool is_predecessor(const Index& index) const {
+    return index_named(index.layout->name()).id() != index.id();
+  }
 
   /// The rows of `count` regions from position `first` on.
   [[nodiscard]] KeyRange rows_of(std::size_t first, std::size_t count = 1) const;

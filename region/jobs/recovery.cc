@@ -14,18 +14,22 @@ void recover(const Workshop& shop) {
   purge_interrupted_builds(shop);
 
   // Under other rules, a row may give other entries than those stored.
+  const auto is_outdated = [](const Index& index) { return index.rules != index.layout->rules(); };
   const std::shared_ptr<const Tables> tables = shop.catalog.tables();
   for (const auto& [id, table] : tables->by_id()) {
     for (const Index& index : table->indexes) {
-      if (index.state == IndexState::disabled || index.rules == index.layout->rules()) continue;
-      // Writers must not get at a unique index before it is enforced again.
-      if (index.layout->spec().unique || index.state == IndexState::inactive) {
+      if (index.state == IndexState::disabled || table->is_predecessor(index)) continue;
+      const Index* const predecessor = table->predecessor_of(index);
+      if (!is_outdated(index) && (predecessor == nullptr || !is_outdated(*predecessor))) continue;
+      // These keep a predecessor, whose entries writers could neither find nor trust.
+      if (index.layout->spec().unique || index.state == IndexState::inactive ||
+          predecessor != nullptr) {
         // A failure shows in the index's state.
         std::ignore = engine::guarded([&] { refresh_index(shop, *table->locks, index.id(), {}); });
         continue;
       }
       shop.alterer.define(*table->locks, [&](TableState& state) {
-        renew_index(state, index.layout->name(), shop.catalog.new_id());
+        renew_index(state, index.layout->name(), shop.catalog.new_id(), /*keep_inactive=*/true);
       });
     }
   }

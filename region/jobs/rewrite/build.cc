@@ -70,9 +70,8 @@ class Build {
     }
     shop_.steps.reach(Step::filled);
     check_unique(job);
-    shop_.alterer.define(locks_, [&](TableState& table) {
-      table.find_index(being_built(table).id())->state = IndexState::active;
-    });
+    shop_.alterer.define(
+        locks_, [&](TableState& table) { finish_building(table, being_built(table).id()); });
   }
 
   /// False once the index is complete.
@@ -213,7 +212,7 @@ class Build {
 };
 
 void disable_with_reason(TableState& table, Index& index, const Error& error) {
-  disable_index(table, index, error.message);
+  disable_index(table, index.id(), error.message);
 }
 
 /// `add` puts a BUILDING index into the table.
@@ -244,30 +243,30 @@ void rebuild_index(const Workshop& shop, TableLocks& table, std::string_view nam
                    const BuildOptions& options) {
   start_build(
       shop, table, options,
-      [&](TableState& state) -> Index& { return renew_index(state, name, shop.catalog.new_id()); },
+      [&](TableState& state) -> Index& {
+        return renew_index(state, name, shop.catalog.new_id(), /*keep_inactive=*/false);
+      },
       disable_with_reason);
 }
 
 bool refresh_index(const Workshop& shop, TableLocks& table, std::uint64_t id,
                    const JobOptions& options) {
-  Index old;
   const auto renew = [&](TableState& state) -> Index& {
     const Index* const index = state.find_index(id);
-    if (index == nullptr || index->state == IndexState::disabled) {
+    if (index == nullptr || index->state == IndexState::disabled || state.is_predecessor(*index)) {
       throw IndexGone(std::to_string(id));
     }
-    old = *index;
-    return renew_index(state, old.layout->name(), shop.catalog.new_id());
+    return renew_index(state, index->layout->name(), shop.catalog.new_id(), /*keep_inactive=*/true);
   };
-  try {
-    start_build(shop, table, {.job = options}, renew, disable_with_reason);
-  } catch (const IndexGone&) {
-    return false;
-  }
-  if (old.state != IndexState::inactive) return true;
-  shop.alterer.define(
-      table, [&](TableState& state) { set_index_state(state, old.layout->name(), old.state); });
-  return true;
+  const Result<void> built = engine::guarded(
+      [&] { start_build(shop, table, {.job = options}, renew, disable_with_reason); });
+  if (built.ok()) return true;
+  // Only the job's own stop, or the loss of the index or its table, cancels a build.
+  const bool is_gone = built.error().code == ErrorCode::cancelled
+                           ? !options.stop.stop_requested()
+                           : shop.catalog.tables()->find(table.id) == nullptr;
+  if (!is_gone) built.value();
+  return false;
 }
 
 void purge_interrupted_builds(const Workshop& shop) {

@@ -20,7 +20,7 @@ void rebuild_index(const Workshop& shop, TableLocks& table, std::string_view nam
                    const BuildOptions& options);
 
 /// Rebuilds an index that nobody asked to have rebuilt, so an inactive one stays inactive. False if
-/// it has since been dropped, disabled or rebuilt.
+/// it is dropped, disabled or rebuilt meanwhile.
 bool refresh_index(const Workshop& shop, TableLocks& table, std::uint64_t id,
                    const JobOptions& options);
 
