@@ -86,7 +86,7 @@ Checkpoint::Checkpoint(Storage& storage, const std::filesystem::path& destinatio
 
   storage.sync();
   {
-    const Lock no_ingestion(database.ingestion_mutex);
+    const std::scoped_lock no_ingestion(database.ingestion_mutex);
     check(checkpoint->CreateCheckpoint(path()));
   }
   if (database.directory.is_read_only()) copy_logs(database.db->GetName(), path(), env_);

@@ -8,10 +8,10 @@
 #include <array>
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
-#include "engine/mutex.h"
 #include "engine/storage/careful_files.h"
 #include "engine/storage/directory.h"
 #include "engine/storage/spare_cursors.h"
@@ -68,7 +68,7 @@ struct Database {
 
   /// A checkpoint lists the files first and the log later. With an ingestion in between, it would
   /// hold a rewrite's switch without its entries.
-  Mutex ingestion_mutex;
+  std::recursive_mutex ingestion_mutex;
 };
 
 }  // namespace regiondb::engine

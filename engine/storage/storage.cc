@@ -233,13 +233,17 @@ void Storage::ingest(std::span<SortedRun> runs) {
   }
   if (families.empty()) return;
 
-  const Lock no_checkpoint(database_->ingestion_mutex);
+  const auto no_checkpoint = hold_off_checkpoints();
   // Ingested files are durable at once, and must not outlast the writes that they follow.
   sync();
   // While no snapshot exists, RocksDB gives the files sequence number 0, and then they would appear
   // in a snapshot that is taken during the call.
   const Snapshot held = snapshot();
   logged(*database_, [&] { return database_->db->IngestExternalFiles(families); });
+}
+
+std::unique_lock<std::recursive_mutex> Storage::hold_off_checkpoints() {
+  return std::unique_lock(database_->ingestion_mutex);
 }
 
 void Storage::wait_for_room(Family family, const std::function<void()>& check) const {

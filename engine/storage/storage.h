@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
@@ -107,6 +108,9 @@ class Storage final : public Scratch {
   /// Adds the runs' keys in one durable, atomic step, after making the log durable too. The runs do
   /// not overlap each other.
   void ingest(std::span<SortedRun> runs);
+  /// Waits for any checkpoint under way, as `ingest` would, and keeps the next from starting. Take
+  /// it before a lock that writers need and that is held across `ingest`.
+  [[nodiscard]] std::unique_lock<std::recursive_mutex> hold_off_checkpoints();
   /// For a job that is about to add much to a family. Waits until writers are far from being held
   /// back, or nothing is under way that would make room, or some seconds have passed. `check` may
   /// throw to give that up. Hold no lock that a writer needs.

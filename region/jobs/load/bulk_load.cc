@@ -107,6 +107,10 @@ void BulkLoad::write_entries(const Job& job) {
 bool BulkLoad::ingest(ConflictLog& conflicts, const Job& job) {
   write_entries(job);
   shop_.steps.reach(Step::load_sorted);
+  for (const engine::SortedRun& run : runs_) {
+    shop_.storage.wait_for_room(run.family(), [&] { job.check(); });
+  }
+  const auto no_checkpoint = shop_.storage.hold_off_checkpoints();
   job.check();
 
   const std::scoped_lock closed(locks_.gate);
