@@ -4,6 +4,7 @@ project(regiondb VERSION 1.0.0 LANGUAGES CXX
 
 option(REGIONDB_TESTS "Build the tests and the examples" OFF)
 option(REGIONDB_BENCHMARKS "Build the benchmarks" OFF)
+option(REGIONDB_CHECKS "Abort when an invariant or the order of locks is broken" OFF)
 option(REGIONDB_INSTALL "Add the install and package targets" ${PROJECT_IS_TOP_LEVEL})
 option(REGIONDB_FUZZERS "Build the libFuzzer targets, with Clang" OFF)
 option(REGIONDB_PROGRAM "Build the regiondb program" ${PROJECT_IS_TOP_LEVEL})
@@ -12,6 +13,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion)
+if(REGIONDB_CHECKS)
+  add_compile_definitions(REGIONDB_CHECKS)
+endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "engine/failure.h"
+#include "region/base/lock_order.h"
 #include "regiondb/options.h"
 
 namespace regiondb::region {
@@ -13,6 +14,7 @@ namespace regiondb::region {
 /// Runs the user's code, so that whatever it throws becomes an error.
 template <typename Callback>
 auto call_user(std::string_view what, const Callback& callback) try {
+  const LockOrder::Aside aside;
   return callback();
 } catch (const Exception&) {
   throw;

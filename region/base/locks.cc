@@ -20,7 +20,7 @@ Turns::Turn::~Turn() {
 }
 
 Stripes::Held::Held(Stripes& stripes, std::vector<std::uint64_t> hashes)
-    : stripes_(stripes), numbers_(std::move(hashes)) {
+    : place_(stripes.rank_), stripes_(stripes), numbers_(std::move(hashes)) {
   for (std::uint64_t& number : numbers_) number %= count;
   std::ranges::sort(numbers_);
   numbers_.erase(std::unique(numbers_.begin(), numbers_.end()), numbers_.end());

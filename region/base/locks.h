@@ -1,8 +1,5 @@
 #pragma once
 
-// Lock order: a table's turn, its throttle, gates by table id, row stripes, value stripes, the
-// feed's mutex, and last the catalog's.
-
 #include <condition_variable>
 #include <cstdint>
 #include <list>
@@ -20,15 +17,23 @@ namespace regiondb::region {
 class Gate {
  public:
   void lock_shared() {
+    LockOrder::take(Rank::gate);
     const std::scoped_lock in_line(turnstile_);
     gate_.lock_shared();
   }
-  void unlock_shared() { gate_.unlock_shared(); }
+  void unlock_shared() {
+    gate_.unlock_shared();
+    LockOrder::release(Rank::gate);
+  }
   void lock() {
+    LockOrder::take(Rank::gate);
     const std::scoped_lock in_line(turnstile_);
     gate_.lock();
   }
-  void unlock() { gate_.unlock(); }
+  void unlock() {
+    gate_.unlock();
+    LockOrder::release(Rank::gate);
+  }
 
  private:
   // One who waits to close holds this, and so goes first. A shared_mutex alone would starve it.
@@ -48,6 +53,7 @@ class Turns {
     ~Turn();
 
    private:
+    LockOrder::Place place_{Rank::turn};
     Turns& turns_;
   };
 
@@ -69,13 +75,17 @@ class Stripes {
     ~Held();
 
    private:
+    LockOrder::Place place_;
     Stripes& stripes_;
     std::vector<std::uint64_t> numbers_;
   };
 
+  explicit Stripes(Rank rank) : rank_(rank) {}
+
  private:
   static constexpr std::size_t count = std::size_t{1} << 20;
 
+  const Rank rank_;
   engine::Mutex mutex_;
   std::condition_variable_any released_;
   std::vector<bool> taken_ GUARDED_BY(mutex_) = std::vector<bool>(count);

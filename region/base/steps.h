@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <functional>
 
+#include "region/base/lock_order.h"
+
 namespace regiondb::region {
 
 enum class Step : std::uint8_t {
@@ -36,6 +38,7 @@ struct Steps {
   std::function<void()> on_closing{};
 
   void reach(Step step) const {
+    const LockOrder::Aside aside;
     if (on_step) on_step(step);
   }
 };

@@ -19,6 +19,28 @@ void set_outdated_indexes_aside(Tables& tables) {
   }
 }
 
+void assert_invariants(const TableState& table) {
+  engine::assert_that("a table's regions cover its places once", [&] {
+    const auto start_of = [](const auto& region) { return std::string_view(region->start); };
+    return table.regions.front()->start.empty() &&
+           std::ranges::adjacent_find(table.regions, std::greater_equal(), start_of) ==
+               table.regions.end();
+  });
+  engine::assert_that("a region lists indexes of its table, ascending", [&] {
+    return std::ranges::all_of(table.regions, [&](const auto& region) {
+      return std::ranges::is_sorted(region->indexes, {}, &Region::LocalIndex::id) &&
+             std::ranges::all_of(region->indexes, [&](const auto& held) {
+               return table.find_index(held.id) != nullptr;
+             });
+    });
+  });
+  engine::assert_that("only an index that is being built has a predecessor", [&] {
+    return std::ranges::all_of(table.indexes, [&](const Index& index) {
+      return index.state == IndexState::building || table.predecessor_of(index) == nullptr;
+    });
+  });
+}
+
 }  // namespace
 
 Catalog::Catalog(Storage& storage, bool read_only) : storage_(storage) {
@@ -76,10 +98,14 @@ void Catalog::abandon(std::uint64_t table_id, std::span<const KeyRange> ranges) 
 
 std::vector<KeyRange> Catalog::publish(const TableState* before, std::shared_ptr<TableState> after,
                                        Storage::Batch& batch) {
+  engine::assert_that("a table changes behind its gate",
+                      [&] { return before == nullptr || LockOrder::holds(Rank::gate); });
   if (after) after->derive(before);
+  if (after) assert_invariants(*after);
   std::vector<KeyRange> dead = store_difference(before, after.get(), batch);
   for (const KeyRange& range : dead) batch.erase(range);
 
+  const LockOrder::Place place(Rank::catalog);
   const engine::Lock writing(write_mutex_);
   const auto next = std::make_shared<Tables>(*tables());
   if (before == nullptr && next->find(after->name()) != nullptr) {

@@ -37,6 +37,7 @@ Feed::Feed(const StoreOptions& options, Storage& storage, const Upkeep& upkeep)
 
 std::uint64_t Feed::append(const FeedRecord& record, const Mandate& mandate, Storage::Batch& batch,
                            const std::function<void()>& write) {
+  const LockOrder::Place place(Rank::feed);
   const engine::Lock lock(mutex_);
   FeedState next = state_;
   if (mandate) {

@@ -7,6 +7,8 @@
 namespace regiondb::region {
 
 void WriteSet::add(const RowEdit& row) {
+  engine::assert_that("entries are computed with their rows locked",
+                      [] { return LockOrder::holds(Rank::rows); });
   const TableState& table = *row.table;
   CommitListener* const listener = table.locks->listener;
   const Placed placed{

@@ -50,8 +50,8 @@ class Writer {
   const Steps& steps_;
   const Upkeep& upkeep_;
   ConflictLog conflicts_;
-  Stripes row_locks_;
-  Stripes value_locks_;
+  Stripes row_locks_{Rank::rows};
+  Stripes value_locks_{Rank::values};
 };
 
 }  // namespace regiondb::region

@@ -50,6 +50,8 @@ Rewrite::~Rewrite() {
 }
 
 void Rewrite::begin() {
+  engine::assert_that("a rewrite has its table's turn",
+                      [&] { return LockOrder::holds(Rank::turn); });
   if (writes_entries()) shop_.catalog.intend(locks_.id, scope_.filling);
   reach(Step::intended);
 
