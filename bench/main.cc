@@ -50,6 +50,7 @@ void run_benchmarks(const Setup& setup) {
     add_reads(setup);
     add_split(setup);
     add_growth(setup);
+    add_transactions(setup);
     add_mixes(setup);
     add_scale(setup);
   }

@@ -23,6 +23,7 @@ void add_reads(const Setup& setup);
 void add_scale(const Setup& setup);
 void add_search(Setup setup);
 void add_split(Setup setup);
+void add_transactions(const Setup& setup);
 void add_writes(const Setup& setup);
 
 using Counters = benchmark::UserCounters;

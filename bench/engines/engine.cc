@@ -10,6 +10,10 @@
 
 namespace regiondb::bench {
 
+Balances Client::transfer(std::int64_t /*from*/, std::int64_t /*to*/) {
+  throw std::logic_error("this engine has no transfers");
+}
+
 void Engine::load() { write_rows(*this, 100); }
 
 std::unique_ptr<Engine> open_engine(std::string_view name, const Setup& setup) {

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "bench/process.h"
 #include "bench/workload.h"
@@ -20,6 +21,9 @@ struct Setup {
   StoreOptions options{};
 };
 
+/// Column c1 of two rows.
+using Balances = std::pair<std::int64_t, std::int64_t>;
+
 /// One thread's connection.
 class Client {
  public:
@@ -28,6 +32,9 @@ class Client {
   virtual void write(std::span<const Record> records) = 0;
   /// Sets column c1 of a row that exists.
   virtual void update(std::int64_t id, std::int64_t value) = 0;
+  /// In one transaction, reads two rows and moves 1 from the first to the second. Returns what it
+  /// read. Not every engine has it.
+  virtual Balances transfer(std::int64_t from, std::int64_t to);
   virtual Digest get(std::int64_t id) = 0;
   /// These go by the index on c0, in its order. The second wants only c0 and the id.
   virtual Digest rows_between(std::int64_t min, std::int64_t max) = 0;

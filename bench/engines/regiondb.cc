@@ -95,6 +95,20 @@ class TypedClient final : public Client {
   void update(std::int64_t id, std::int64_t value) override {
     table_.upsert({{"id", id}, {"c1", value}}).value();
   }
+  Balances transfer(std::int64_t from, std::int64_t to) override {
+    Balances read;
+    store_
+        .transact([&](Transaction& transaction) {
+          const auto balance = [&](std::int64_t id) {
+            return transaction.get(table_, {id}).value().value()["c1"].as<std::int64_t>();
+          };
+          read = {balance(from), balance(to)};
+          transaction.upsert(table_, {{"id", from}, {"c1", read.first - 1}}).value();
+          transaction.upsert(table_, {{"id", to}, {"c1", read.second + 1}}).value();
+        })
+        .value();
+    return read;
+  }
   Digest get(std::int64_t id) override {
     const std::optional<Row> row = table_.get({id}).value();
     return row ? digest_of(*row) : Digest();
@@ -139,6 +153,20 @@ class SqlClient final : public Client {
   void update(std::int64_t id, std::int64_t value) override {
     update_.execute({value, id}).value();
   }
+  Balances transfer(std::int64_t from, std::int64_t to) override {
+    const auto balance = [&](std::int64_t id) {
+      return (*get_.execute({id}).value().next().value())["c1"].as<std::int64_t>();
+    };
+    for (;;) {
+      begin_.execute().value();
+      const Balances read{balance(from), balance(to)};
+      update(from, read.first - 1);
+      update(to, read.second + 1);
+      const auto committed = commit_.execute();
+      if (committed.ok()) return read;
+      if (committed.error().code != ErrorCode::conflict) throw Exception(committed.error());
+    }
+  }
   Digest get(std::int64_t id) override { return digest_rows(get_.execute({id}).value()); }
   Digest rows_between(std::int64_t min, std::int64_t max) override {
     return digest_rows((min == max ? equal_.execute({min}) : rows_.execute({min, max})).value());
@@ -153,6 +181,8 @@ class SqlClient final : public Client {
   Session session_;
   std::vector<Value> values_;
   Statement write_;
+  Statement begin_ = prepare("BEGIN");
+  Statement commit_ = prepare("COMMIT");
   Statement update_ = prepare("UPDATE t SET c1 = ? WHERE id = ?");
   Statement get_ = prepare("SELECT * FROM t WHERE id = ?");
   Statement equal_ = prepare("SELECT * FROM t WHERE c0 = ?");

@@ -78,6 +78,19 @@ class SqliteClient final : public Client {
     bind(update_, {value, id});
     db.step(update_);
   }
+  Balances transfer(std::int64_t from, std::int64_t to) override {
+    const auto balance = [&](std::int64_t id) {
+      std::int64_t value = 0;
+      for (bind(get_, {id}); db.step(get_);) value = sqlite3_column_int64(get_.get(), 2);
+      return value;
+    };
+    db.step(begin_);
+    const Balances read{balance(from), balance(to)};
+    update(from, read.first - 1);
+    update(to, read.second + 1);
+    db.step(commit_);
+    return read;
+  }
   Digest get(std::int64_t id) override { return read_rows(get_, {id}); }
   Digest rows_between(std::int64_t min, std::int64_t max) override {
     return min == max ? read_rows(equal_, {min}) : read_rows(rows_, {min, max});

@@ -27,6 +27,9 @@ COMPARISONS = [
     ("growth", "regions of 128 KB", "rate", "automatic splits", ["no splits"]),
     ("growth", "split into", "real_time", "4096 regions", ["410 regions"]),
     ("growth", "index build", "real_time", "4096 regions", ["410 regions"]),
+    ("transactions", "transfer", "rate", "regiondb", ["SQLite"]),
+    ("transactions", "transfer", "rate", "regiondb SQL", ["SQLite"]),
+    ("transactions", "unprepared statement", "rate", "5000 tables", ["100 tables"]),
     ("search", "rare word", "rate", "MATCH", ["full scan"]),
 ]
 
