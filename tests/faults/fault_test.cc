@@ -59,11 +59,12 @@ class Faults : public testing::Test {
 
   /// Runs `work` with each of its reads of a table file failing in turn, and then with none.
   void fail_each_read(std::string_view folder, const std::function<void()>& work) {
+    const std::thread::id working = std::this_thread::get_id();
     for (int nth = 0;; ++nth) {
       int passed = 0;
       strike(Fault::io_error, [&](const DiskCall& call) {
-        return call.kind == DiskCall::read && call.file.ends_with(".sst") &&
-               call.file.starts_with(folder) && passed++ == nth;
+        return std::this_thread::get_id() == working && call.kind == DiskCall::read &&
+               call.file.ends_with(".sst") && call.file.starts_with(folder) && passed++ == nth;
       });
       const Result<void> outcome = engine::guarded(work);
       disk_.heal();
