@@ -35,8 +35,11 @@ void Core::close() {
   lifetime.begin_end();
   background.stop();
   lifetime.finish_end();
-  // Sizes are only hints, so a store that refuses writes loses nothing here.
-  std::ignore = engine::guarded([&] { save_region_sizes(workshop); });
+  // Neither is needed, so a store that refuses writes loses nothing here.
+  std::ignore = engine::guarded([&] {
+    save_region_sizes(workshop);
+    catalog.save_next_id();
+  });
   storage.close();
 }
 

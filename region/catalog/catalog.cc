@@ -82,6 +82,15 @@ std::shared_ptr<const TableState> Catalog::state_of(const TableLocks& table) con
   return {std::move(all), state};
 }
 
+void Catalog::save_next_id() {
+  const engine::Lock writing(write_mutex_);
+  if (stored_next_id_ <= next_id_) return;
+  Storage::Batch batch(storage_);
+  store_next_id(next_id_, batch);
+  storage_.write(batch, /*sync=*/false);
+  stored_next_id_ = next_id_;
+}
+
 void Catalog::intend(std::uint64_t table_id, std::span<const KeyRange> ranges) {
   Storage::Batch batch(storage_);
   batch.put(Family::catalog, intent_key(table_id), encode_intent(ranges));

@@ -36,6 +36,9 @@ class Catalog {
   /// For a table, an index or a region. No id that has been stored is ever given again.
   std::uint64_t new_id() { return next_id_++; }
 
+  /// For a store that is closing: the stored counter may be one ahead.
+  void save_next_id();
+
   /// Records that a rewrite is about to fill these ranges, so that they are erased if it never
   /// ends. It is durable before anything in them is: the log keeps its order, and ingestion syncs
   /// it.
