@@ -9,7 +9,7 @@ namespace regiondb::query {
 
 Table table_named(const Name& name, const Store& store) {
   auto table = store.table(name.text);
-  if (table.ok()) return std::move(table).value();
+  if (table.ok() || table.error().code != ErrorCode::not_found) return std::move(table).value();
   std::vector<std::string> known;
   for (const Table& other : store.tables()) known.push_back(other.name());
   engine::fail_at(name.place, ErrorCode::not_found, "no table named {}{}", name.text,
