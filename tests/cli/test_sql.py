@@ -156,6 +156,20 @@ class Errors(ProgramTest):
             self.assertIn("error", json.loads(done.stdout))
 
 
+class Transactions(ProgramTest):
+    def test_input_that_ends_inside_one_rolls_it_back(self):
+        self.sql(TABLE + "BEGIN; UPSERT INTO t VALUES (1, 'kept'); COMMIT")
+        lost = "BEGIN; UPSERT INTO t VALUES (2, 'lost');"
+        self.fails("sql", "db", feed=lost, saying="rolled back")
+        self.fails("sql", "db", feed=lost + "SELECT nope FROM t; COMMIT", saying="nope")
+        self.assertEqual(self.rows(), [[1, "kept"]])
+
+    def test_a_failed_statement_undoes_only_itself(self):
+        sql = "BEGIN; INSERT INTO t VALUES (1, 'a'); INSERT INTO t VALUES (2, ''), (1, ''); COMMIT"
+        self.fails("sql", "db", "--keep-going", feed=TABLE + sql, saying="already has a row")
+        self.assertEqual(self.rows(), [[1, "a"]])
+
+
 class Background(ProgramTest):
     def state(self):
         shown = self.succeeds("sql", "db", "--format", "jsonl", "-c", "SHOW INDEXES ON t")

@@ -17,8 +17,9 @@ class Release1Words : public testing::Test {
     std::filesystem::copy(COMPATIBILITY_FOLDER "/release-1/stores/words", directory_.path());
   }
 
-  [[nodiscard]] Store open() const {
-    return Store::open(directory_.path(), {.create_if_missing = false, .sync = false}).value();
+  [[nodiscard]] Store open(const StoreOptions& options = {.create_if_missing = false,
+                                                          .sync = false}) const {
+    return Store::open(directory_.path(), options).value();
   }
 
   static Ids matches(const Store& store, const std::string& index, const std::string& terms) {
@@ -72,6 +73,16 @@ TEST_F(Release1Words, RowsErasedStraightAfterOpeningLeaveNoEntry) {
   const VerifyReport report = store.verify().value();
   EXPECT_TRUE(report.sound());
   EXPECT_EQ(report.rows + report.entries, 0U);
+}
+
+TEST_F(Release1Words, AReadOnlyOpenLeavesThemUnreadAndSqlScans) {
+  const Store store = open({.read_only = true});
+  EXPECT_TRUE(fails(store.table("notes").value().scan({.index = "words", .match = "customer"}),
+                    ErrorCode::refused));
+  Session session(store);
+  Reply found =
+      session.execute("SELECT COUNT(*) FROM notes WHERE MATCH(words, 'customer')").value();
+  EXPECT_EQ((*found.next().value())[0], Value(2));
 }
 
 TEST_F(Release1Words, IsRebuiltOnlyOnce) {

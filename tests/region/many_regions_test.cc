@@ -84,7 +84,7 @@ TEST_F(ManyRegions, ThePolicyCutsTheMostOvergrownRegionFirstAndInOneRewrite) {
 
 TEST_F(ManyRegions, ThePolicyMergesManyPairsInOneRewrite) {
   const Table table = indexed_people(2000);
-  table.set_max_region_bytes(400).value();
+  table.set_max_region_bytes(200).value();
   store().wait_for_background_work().value();
   const std::size_t regions = table.regions().value().size();
   ASSERT_GT(regions, 150);
@@ -130,8 +130,8 @@ TEST_F(ManyRegions, WritesReachEachRegionOfAGroupAndLeaveThoseBetweenAlone) {
   for (const RegionInfo& region : table.regions().value()) bytes += region.row_bytes;
   std::uint64_t stored = 0;
   const auto add = [&](const StoredKey& key) {
-    for (const StoredKey::Part& part : key.parts) stored += part.bytes.size();
-    stored += key.value.size();
+    for (const StoredKey::Part& part : key.parts) stored += part.bytes.data.size();
+    stored += key.value.data.size();
     return true;
   };
   table.stored_keys(add, "rows").value();
