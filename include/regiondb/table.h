@@ -110,8 +110,8 @@ class Table {
 
   /// A build that a crash or a close interrupts goes on in the background after the next open.
   Result<void> create_index(const IndexSpec& spec, const BuildOptions& options = {}) const;
-  /// Discards the entries and builds them anew. Until then the index is neither read nor, if
-  /// unique, enforced. A failure leaves it disabled.
+  /// Discards the entries and builds them anew. Until then the index is not read, but a unique one
+  /// stays enforced. A failure leaves it disabled.
   Result<void> rebuild_index(std::string_view index, const BuildOptions& options = {}) const;
   /// Moves an index between active and inactive, or disables it, which also cancels its build.
   Result<void> set_index_state(std::string_view index, IndexState state) const;
