@@ -13,7 +13,8 @@ ROOT = Path(__file__).resolve().parents[2]
 README = ROOT / "README.md"
 PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
 PROGRAM = Path(os.environ["REGIONDB"])
-LINK = re.compile(r"(?<!\[)\]\((?!https?:)([^)#]+)")
+# Not a lambda's [](...) or [&](...).
+LINK = re.compile(r"(?<![\[&])\]\((?!https?:)([^)#]+)")
 
 
 class Pages(unittest.TestCase):

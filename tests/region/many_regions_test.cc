@@ -55,7 +55,7 @@ TEST_F(ManyRegionsThreads, AutomaticSplitsLeaveNothingThatCouldStallWriters) {
   options.rocksdb = "disable_auto_compactions=true";
   const Table table = indexed_people(0);
   table.create_index({.name = "by_age", .key = {"age"}}).value();
-  table.set_max_region_bytes(1000).value();
+  table.set_max_region_bytes(500).value();
   on_threads(4, [&](int thread) {
     for (int step = thread; step < 4000; step += 4)
       table.upsert(person(step * 7919 % 4000)).value();
