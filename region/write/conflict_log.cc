@@ -1,5 +1,6 @@
 #include "region/write/conflict_log.h"
 
+#include <optional>
 #include <utility>
 
 #include "engine/codec/bytes.h"
@@ -52,15 +53,22 @@ ConflictLog::Watch::~Watch() {
 
 bool ConflictLog::Watch::replay(
     const std::function<void(std::uint64_t, std::string_view)>& visit) const {
-  const engine::Lock lock(log_.mutex_);
-  if (first_ < log_.oldest_) return false;
-  for (std::size_t i = first_ - log_.oldest_; i < log_.commits_.size(); ++i) {
-    for (std::string_view rest = log_.commits_[i]; !rest.empty();) {
+  std::optional<std::uint64_t> end;
+  std::string record;
+  for (std::uint64_t next = first_;; ++next) {
+    {
+      // Writers to other tables need the lock too, so it is held for one commit at a time.
+      const engine::Lock lock(log_.mutex_);
+      if (!end) end = log_.oldest_ + log_.commits_.size();
+      if (next == end) return true;
+      if (next < log_.oldest_) return false;
+      record = log_.commits_[next - log_.oldest_];
+    }
+    for (std::string_view rest = record; !rest.empty();) {
       const std::uint64_t source = engine::take_number(rest);
       visit(source, engine::take_string(rest));
     }
   }
-  return true;
 }
 
 void ConflictLog::add_rows(std::span<const RowEdit> rows) noexcept {

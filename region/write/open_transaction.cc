@@ -142,18 +142,19 @@ void OpenTransaction::commit(std::span<const Write> last, const WriteOptions& op
   }
 
   workspace_.reads.seal();
-  if (shut_.empty()) gates_ = ClosedGates(locks_of(tables()));
-  check_definitions();
+  // A local, so that a conflict opens them at once and on this thread.
+  ClosedGates gates = shut_.empty() ? ClosedGates(locks_of(tables())) : std::move(gates_);
+  check_definitions(gates);
   if (watch_) check_reads();
   // So that a transaction that is alone logs nothing.
   watch_.reset();
-  writer_.write(std::move(gates_), last, options);
+  writer_.write(std::move(gates), last, options);
 }
 
-void OpenTransaction::check_definitions() const {
+void OpenTransaction::check_definitions(const ClosedGates& gates) const {
   const std::shared_ptr<const Tables> latest = catalog_.tables();
   const auto check = [&](const TableState& table, const Index* index) {
-    if (!gates_.has(*table.locks)) fail_in_conflict(table, "it was not held against other writers");
+    if (!gates.has(*table.locks)) fail_in_conflict(table, "it was not held against other writers");
     const TableState* const now = latest->find(table.layout->id());
     if (now == nullptr) fail_in_conflict(table, "it has been dropped");
     if (now->layout->column_ids() != table.layout->column_ids()) {

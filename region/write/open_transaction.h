@@ -39,7 +39,7 @@ class OpenTransaction {
 
  private:
   void note_written(const TableState& table);
-  void check_definitions() const;
+  void check_definitions(const ClosedGates& gates) const;
   void check_reads() const;
 
   const StoreOptions& options_;
