@@ -36,7 +36,7 @@ class ChangePlan : public Plan {
         written.value();
       return {.changed = 1};
     }
-    const Rows rows = read_rows(*access_, std::move(path), context);
+    Rows rows = read_rows(*access_, std::move(path), context);
     for (std::uint64_t left = limit.value_or(UINT64_MAX); left > 0; --left) {
       const Row* row = rows->next();
       if (row == nullptr) break;
@@ -45,6 +45,8 @@ class ChangePlan : public Plan {
       for (const std::size_t position : relation_.key) key.push_back(row->values()[position]);
       run.add(std::move(key));
     }
+    // While a cursor is open, a transaction keeps the versions that it can see.
+    rows.reset();
     run.batch.write();
     return {.changed = run.changed};
   }

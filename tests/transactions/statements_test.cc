@@ -100,6 +100,17 @@ TEST_F(Statements, RunInAGivenTransactionOrAtAGivenSnapshot) {
   EXPECT_TRUE(fails(then.execute("DROP TABLE people"), ErrorCode::refused, "snapshot"));
 }
 
+using RepeatedUpdates = SqlTest;
+
+TEST_F(RepeatedUpdates, CountOnceTowardsTheLimitOfATransaction) {
+  options.max_batch_bytes = 200'000;
+  indexed_people(100);
+  run("BEGIN");
+  for (int round = 0; round < 200; ++round) run("UPDATE people SET age = age + 1");
+  run("COMMIT");
+  EXPECT_EQ(run("SELECT MIN(age) FROM people"), Lines{"200"});
+}
+
 TEST_F(Statements, TheNewWordsAreStillNames) {
   for (const std::string word :
        {"begin", "commit", "read", "rollback", "start", "transaction", "work", "write"}) {
