@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <stop_token>
 
 #include "index/filter_memory.h"
 #include "region/base/meters.h"
@@ -19,6 +20,8 @@ struct Workshop {
   Meters& meters;
   const Steps& steps;
   const Upkeep& upkeep;
+  /// Requested when the store begins to close.
+  std::stop_token closing;
   /// Tells the user's listener, and never fails. Call it with no lock held.
   std::function<void(const Event&)> announce;
 };

@@ -161,6 +161,30 @@ TEST_P(UniqueRebuilds, RefuseADuplicateAfterAReopenAndASecondRebuild) {
   EXPECT_EQ(ids_of(table().find("once", {15})), Ids{15});
 }
 
+TEST_P(UniqueRebuilds, GoOnAfterACloseThatInterruptsTheCall) {
+  auto rebuild = pause_at(Step::captured, [&] { return table().rebuild_index("once"); });
+  once_closing([&] { rebuild.resumed.set_value(); });
+  store().close().value();
+  EXPECT_TRUE(fails(rebuild.outcome.get(), ErrorCode::cancelled));
+  close();
+
+  expect_one_index_that_refuses_a_duplicate();
+  store().wait_for_background_work().value();
+  EXPECT_EQ(ids_of(table().find("once", {15})), Ids{15});
+}
+
+TEST_P(UniqueRebuilds, GoOnInTheBackgroundIfARepairIsCancelled) {
+  spoil_first_of(GetParam() == IndexKind::local ? engine::Family::local_index
+                                                : engine::Family::global_index);
+  std::stop_source stop;
+  once_at(Step::captured, [&] { stop.request_stop(); });
+  EXPECT_TRUE(
+      fails(store().verify({.repair = true, .job = {stop.get_token()}}), ErrorCode::cancelled));
+  expect_one_index_that_refuses_a_duplicate();
+  store().wait_for_background_work().value();
+  EXPECT_EQ(ids_of(table().find("once", {0})), Ids{0});
+}
+
 TEST_P(UniqueRebuilds, LeaveNothingOfAnIndexThatIsDroppedOrDisabledMeanwhile) {
   once_at(Step::filled, [&] { table().set_index_state("once", IndexState::disabled).value(); });
   EXPECT_TRUE(fails(table().rebuild_index("once"), ErrorCode::cancelled));

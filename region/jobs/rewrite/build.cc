@@ -40,12 +40,13 @@ class Build {
                    if (options.progress) options.progress(done);
                  }} {}
 
-  /// On failure, calls `give_up` with the index, if it is still there to be built.
+  /// On failure, calls `give_up` with the index, if it is still there to be built. After a close it
+  /// stays BUILDING, for the next open.
   Result<void> run(const std::function<void(TableState&, Index&, const Error&)>& give_up) {
     const Clock::time_point start = Clock::now();
     Result<void> outcome = engine::guarded([&] { build(Job(options_)); });
-    if (!outcome.ok()) {
-      event_.error = outcome.error();
+    if (!outcome.ok()) event_.error = outcome.error();
+    if (!outcome.ok() && !shop_.closing.stop_requested()) {
       // If this fails too, the index stays BUILDING, and the next open tries again.
       std::ignore = engine::guarded([&] {
         shop_.alterer.define(locks_, [&](TableState& table) {
@@ -258,8 +259,13 @@ bool refresh_index(const Workshop& shop, TableLocks& table, std::uint64_t id,
     }
     return renew_index(state, index->layout->name(), shop.catalog.new_id(), /*keep_inactive=*/true);
   };
-  const Result<void> built = engine::guarded(
-      [&] { start_build(shop, table, {.job = options}, renew, disable_with_reason); });
+  const auto give_up = [](TableState& state, Index& index, const Error& error) {
+    if (error.code != ErrorCode::cancelled) return disable_with_reason(state, index, error);
+    // Nobody asked to be rid of the index, so the background takes the build on.
+    index.activity->claimed = false;
+  };
+  const Result<void> built =
+      engine::guarded([&] { start_build(shop, table, {.job = options}, renew, give_up); });
   if (built.ok()) return true;
   // Only the job's own stop, or the loss of the index or its table, cancels a build.
   const bool is_gone = built.error().code == ErrorCode::cancelled
@@ -297,11 +303,7 @@ void build_waiting_indexes(const Workshop& shop, const Job& job) {
   for (const auto& [locks, index] : waiting) {
     job.check();
     // Its outcome is in the index's state.
-    std::ignore = Build(shop, *locks, index, options)
-                      .run([&](TableState& table, Index& failed, const Error& error) {
-                        const bool store_is_closing = job.stop().stop_requested();
-                        if (!store_is_closing) disable_with_reason(table, failed, error);
-                      });
+    std::ignore = Build(shop, *locks, index, options).run(disable_with_reason);
   }
 }
 
