@@ -159,7 +159,7 @@ Result<void> Table::set_max_region_bytes(std::uint64_t bytes) const {
     TableSpec spec = table.layout->spec();
     spec.max_region_bytes = bytes;
     change_options(table, std::move(spec));
-    for (const auto& region : table.regions) region->load->measured_bytes = 0;
+    for (const auto& region : table.regions) region->load->note_left_whole(0);
   });
 }
 

@@ -20,7 +20,14 @@ struct RegionLoad {
   std::atomic<std::int64_t> saved_bytes;
   /// When the policy last measured it and left it whole.
   std::atomic<std::uint64_t> measured_bytes;
+  /// What writers have added since then, or since the region was made.
+  std::atomic<std::int64_t> grown_bytes;
   std::atomic<std::uint64_t> writes;
+
+  void note_left_whole(std::uint64_t measured) {
+    measured_bytes = measured;
+    grown_bytes = 0;
+  }
 };
 
 struct IndexActivity {

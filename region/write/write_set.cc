@@ -1,10 +1,21 @@
 #include "region/write/write_set.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "index/prefixes.h"
+#include "regiondb/limits.h"
 
 namespace regiondb::region {
+namespace {
+
+bool is_overdue_for_a_split(const TableState& table, std::int64_t grown_bytes) {
+  const std::uint64_t most = table.layout->spec().max_region_bytes;
+  return most > 0 && std::cmp_greater(grown_bytes / 2, most) &&
+         table.regions.size() < limits::regions;
+}
+
+}  // namespace
 
 void WriteSet::add(const RowEdit& row) {
   engine::assert_that("entries are computed with their rows locked",
@@ -94,7 +105,8 @@ void WriteSet::tell_listeners() const noexcept {
   for (const auto& [listener, change] : followed_) listener->record(change);
 }
 
-void WriteSet::account_for_commit(Meters& meters) const {
+bool WriteSet::account_for_commit(Meters& meters) const {
+  bool outruns_splits = false;
   std::uint64_t row_bytes = 0;
   for (const auto& [row, region, listener] : rows_) {
     const auto size = [key_bytes = row->row_key.size()](const std::optional<std::string>& packed) {
@@ -102,6 +114,8 @@ void WriteSet::account_for_commit(Meters& meters) const {
     };
     const std::int64_t growth = size(row->after) - size(row->before);
     region->load->bytes += growth;
+    const std::int64_t grown = region->load->grown_bytes += growth;
+    outruns_splits |= growth > 0 && is_overdue_for_a_split(*row->table, grown);
     ++region->load->writes;
     if (listener != nullptr) listener->resize(row->table->layout->place_of(row->row_key), growth);
     row_bytes += row->after ? size(row->after) : row->row_key.size();
@@ -113,6 +127,7 @@ void WriteSet::account_for_commit(Meters& meters) const {
     activity->bytes_written += bytes;
     meters.entries_written += entries;
   }
+  return outruns_splits;
 }
 
 }  // namespace regiondb::region

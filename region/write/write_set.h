@@ -26,7 +26,8 @@ class WriteSet {
 
   /// These two follow once the batch is written.
   void tell_listeners() const noexcept;
-  void account_for_commit(Meters& meters) const;
+  /// Returns whether it added to a region that writers fill faster than the policy splits it.
+  bool account_for_commit(Meters& meters) const;
 
  private:
   struct Placed {

@@ -6,6 +6,8 @@
 
 #include "region/write/writer.h"
 
+#include <thread>
+
 #include "region/write/write_set.h"
 
 namespace regiondb::region {
@@ -13,26 +15,33 @@ namespace regiondb::region {
 void Writer::write(std::span<const Write> writes, const WriteOptions& options,
                    const Mandate& mandate) {
   const Clock::time_point start = Clock::now();
-  {
-    const EnteredGates inside(tables_of(writes));
-    commit(writes, options.sync.value_or(options_.sync), mandate);
-  }
-  upkeep_.after_write();
-  meters_.writes.record_since(start);
+  EnteredGates inside(tables_of(writes));
+  const Committed committed = commit(writes, options.sync.value_or(options_.sync), mandate);
+  inside = {};
+  finish(committed, start);
 }
 
 void Writer::write(ClosedGates gates, std::span<const Write> writes, const WriteOptions& options) {
   const Clock::time_point start = Clock::now();
-  const std::optional<std::uint64_t> sequence = commit(writes, /*sync=*/false, {});
+  const Committed committed = commit(writes, /*sync=*/false, {});
   gates = {};
-  if (options.sync.value_or(options_.sync))
-    sequence ? feed_.make_durable(*sequence) : storage_.sync();
+  if (options.sync.value_or(options_.sync)) {
+    committed.sequence ? feed_.make_durable(*committed.sequence) : storage_.sync();
+  }
+  finish(committed, start);
+}
+
+void Writer::finish(const Committed& committed, Clock::time_point start) {
   upkeep_.after_write();
+  if (committed.outruns_splits) {
+    // The policy has one thread, and many writers would leave it too little of the processors.
+    constexpr Clock::duration longest_pause = std::chrono::milliseconds(20);
+    std::this_thread::sleep_for(std::min(4 * (Clock::now() - start), longest_pause));
+  }
   meters_.writes.record_since(start);
 }
 
-std::optional<std::uint64_t> Writer::commit(std::span<const Write> writes, bool sync,
-                                            const Mandate& mandate) {
+Writer::Committed Writer::commit(std::span<const Write> writes, bool sync, const Mandate& mandate) {
   check_writable(options_);
   const std::shared_ptr<const Tables> tables = catalog_.tables();
   RowEdits edits(*tables, writes);
@@ -47,7 +56,7 @@ std::optional<std::uint64_t> Writer::commit(std::span<const Write> writes, bool 
   if (set.empty()) {
     // What it found may be an unsynced write, and the caller now relies on that.
     if (sync) storage_.sync();
-    return std::nullopt;
+    return {};
   }
   std::optional<Stripes::Held> values_locked;
   if (!set.claims().empty()) {
@@ -69,10 +78,10 @@ std::optional<std::uint64_t> Writer::commit(std::span<const Write> writes, bool 
     sequence = feed_.append(set.feed_record(), mandate, set.batch(), [&] { write(false); });
   }
   steps_.reach(Step::committed);
-  set.account_for_commit(meters_);
+  const bool outruns_splits = set.account_for_commit(meters_);
   // Last, because the rows are there to be read even if this fails.
   if (sequence && sync) feed_.make_durable(*sequence);
-  return sequence;
+  return {sequence, outruns_splits};
 }
 
 }  // namespace regiondb::region

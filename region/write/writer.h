@@ -38,9 +38,16 @@ class Writer {
   ConflictLog& conflicts() { return conflicts_; }
 
  private:
-  /// Call it inside the gates. Returns the batch's number in the feed, if it has one.
-  std::optional<std::uint64_t> commit(std::span<const Write> writes, bool sync,
-                                      const Mandate& mandate);
+  struct Committed {
+    /// The batch's number in the feed, if it has one.
+    std::optional<std::uint64_t> sequence{};
+    bool outruns_splits = false;
+  };
+
+  /// Call it inside the gates.
+  Committed commit(std::span<const Write> writes, bool sync, const Mandate& mandate);
+  /// Call it outside them.
+  void finish(const Committed& committed, Clock::time_point start);
 
   const StoreOptions& options_;
   Storage& storage_;

@@ -72,7 +72,7 @@ std::vector<NewShape> due_splits(const Workshop& shop, const TableState& table, 
     if (room == 0) break;
     const auto [rows, bytes] = survey.size(position);
     if (bytes <= most || rows < 2) {
-      table.regions[position]->load->measured_bytes = bytes;
+      table.regions[position]->load->note_left_whole(bytes);
       continue;
     }
     const std::uint64_t pieces = std::min({2 * bytes / most, rows, room + 1});
