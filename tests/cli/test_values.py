@@ -105,7 +105,7 @@ INFERRED = [
     ),
 ]
 
-# In each, the first two fields would have one value in the type that the column has if it is no key.
+# In each, the first two fields would have one value in the column's type if it were no key.
 KEYS_THAT_ONLY_TEXT_KEEPS_APART = [
     ["1", "1.0", "1.1"],
     ["10", "10.00", "12.50"],

@@ -1,6 +1,7 @@
 // Work over many regions costs few rewrites and few files, and stays exact.
 
 #include <atomic>
+#include <thread>
 
 #include "tests/support/store_test.h"
 
@@ -185,6 +186,18 @@ TEST_F(ManyRegions, AllFiltersAreRemadeAfterReopening) {
 }
 
 using ManyRegionsAndAUniqueIndex = StoreTest;
+
+TEST_F(ManyRegions, FiltersThatWaitedForAMergeComeToAnEnd) {
+  const Table table = store().create_table(people(), {{1000}}).value();
+  table.create_index({.name = "by_age", .key = {"age"}}).value();
+  store().settle().value();
+  auto merge = pause_at(Step::captured, [&] { return table.merge_at({1000}); });
+  // The filters are now too full, and their thread gets in line behind the merge.
+  add_people(store(), table, 0, 2000);
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  merge.resume().value();
+  EXPECT_TRUE(store().settle().ok());
+}
 
 TEST_F(ManyRegionsAndAUniqueIndex, AWholeValueIsSoughtInFewRegionsThoughAllHaveItsFirstPart) {
   const Table table = store().create_table(people(), {{1000}}).value();

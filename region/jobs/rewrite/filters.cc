@@ -1,6 +1,7 @@
 #include "region/jobs/rewrite/filters.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "engine/storage/iterator.h"
 #include "region/jobs/rewrite/group.h"
@@ -62,14 +63,14 @@ void fill_filters(const Storage& storage, const Rewrite& rewrite, const Region& 
 }
 
 /// A rewrite that writes nothing. The new filters are published with the catalog, and so serve only
-/// snapshots taken since they were built. Returns the position at which to go on.
-std::size_t refresh_group(const Workshop& shop, TableLocks& locks, std::size_t first,
-                          const Job& job) {
+/// snapshots taken since they were built. Returns the position at which to go on, if any.
+std::optional<std::size_t> refresh_group(const Workshop& shop, TableLocks& locks, std::size_t first,
+                                         const Job& job) {
   const Turns::Turn turn(locks.turns, job);
   const std::shared_ptr<const TableState> table = shop.catalog.state_of(locks);
   std::vector<std::size_t> positions =
       regions_due_filters(shop, *table, first, most_grouped_regions);
-  if (positions.empty()) return table->regions.size();
+  if (positions.empty()) return std::nullopt;
   positions.resize(group_size(*table, positions));
 
   Regions fresh;
@@ -106,8 +107,8 @@ void refresh_filters(const Workshop& shop, const Job& job) {
     if (due.empty()) return false;
     try {
       // Splits and merges shift the positions meanwhile. The next round finds what is missed.
-      for (std::size_t next = due.front(); next < table.regions.size();) {
-        next = refresh_group(shop, *table.locks, next, job);
+      for (std::optional next = due.front(); next;) {
+        next = refresh_group(shop, *table.locks, *next, job);
       }
     } catch (const IndexGone&) {
       return true;  // The next round goes without it.
