@@ -12,8 +12,9 @@ DEFINE_uint64(rows, 2'000'000, "The usual number of rows; some parts use a share
 DEFINE_uint64(row_bytes, 200, "The size of a row");
 DEFINE_uint64(indexes, 3, "The number of indexes, from 0 to 10");
 DEFINE_string(keys, "random", "The order of primary keys: random or time");
-DEFINE_string(cache_bytes, "64MB", "Every engine's cache");
-DEFINE_string(write_buffer_bytes, "128MB", "regiondb's and RocksDB's write buffers");
+DEFINE_string(cache_bytes, "64MB", "regiondb's and RocksDB's cache");
+DEFINE_string(write_buffer_bytes, "128MB",
+              "Their write buffers. The other engines get the sum of both");
 DEFINE_string(rocksdb, "", "RocksDB options for regiondb and RocksDB, as name=value;...");
 
 namespace regiondb::bench {
@@ -46,6 +47,7 @@ void run_benchmarks(const Setup& setup) {
   add_writes(setup);
   add_amplification(setup);
   add_search(setup);
+  add_dead_rows(setup);
   if (setup.workload.indexes > 0) {
     add_reads(setup);
     add_split(setup);

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <future>
 #include <numeric>
 #include <stdexcept>
+#include <utility>
+
+#include "bench/engines/regiondb.h"
 
 namespace regiondb::bench {
 
@@ -44,17 +48,26 @@ double Timings::quantile(double share) {
   return seconds_[rank];
 }
 
-Timings write_rows(Engine& engine, std::size_t batch_rows) {
+Timings write_rows(Engine& engine, std::size_t batch_rows, int threads) {
   const Workload& workload = engine.setup.workload;
-  const std::unique_ptr<Client> client = engine.connect();
-  Timings timings;
-  std::vector<Record> batch;
-  for (std::uint64_t number = 0; number < workload.rows; batch.clear()) {
-    while (number < workload.rows && batch.size() < batch_rows) {
-      batch.push_back(workload.record(number++));
+  std::atomic<std::uint64_t> next_row = 0;
+  const auto write = [&] {
+    const std::unique_ptr<Client> client = engine.connect();
+    client->share_memory(threads);
+    Timings timings;
+    std::vector<Record> batch;
+    for (std::uint64_t row = 0; (row = next_row.fetch_add(batch_rows)) < workload.rows;
+         batch.clear()) {
+      while (batch.size() < batch_rows && row < workload.rows)
+        batch.push_back(workload.record(row++));
+      timings.time([&] { client->write(batch); });
     }
-    timings.time([&] { client->write(batch); });
-  }
+    return timings;
+  };
+  std::vector<std::future<Timings>> others(threads - 1);
+  for (auto& other : others) other = std::async(std::launch::async, write);
+  Timings timings = write();
+  for (auto& other : others) timings.add(other.get());
   return timings;
 }
 
@@ -80,9 +93,31 @@ Engine& LoadedEngines::named(const std::string& name) {
   if (!engine) {
     engine = open_engine(name, setup_);
     engine->load();
+    engine->pack();
     engine->settle();
   }
   return *engine;
+}
+
+Client& LoadedEngines::client(const std::string& name, int number, int clients) {
+  Engine& engine = named(name);
+  const std::scoped_lock lock(mutex_);
+  std::unique_ptr<Client>& client = clients_[{name, number, clients}];
+  if (!client) {
+    client = engine.connect();
+    client->share_memory(clients);
+  }
+  return *client;
+}
+
+void LoadedEngines::warm_up(const std::string& name, Client& client, const std::string& work,
+                            const std::function<void()>& call) {
+  if (const std::scoped_lock lock(mutex_); std::exchange(last_work_[&client], work) == work) return;
+  const auto* const ours = dynamic_cast<Regiondb*>(&named(name));
+  const double half = 1.5e-6 * static_cast<double>(setup_.workload.rows);
+  for (double seconds = 0; seconds < half;) seconds += seconds_of(call);
+  if (ours != nullptr) ours->store.settle().value();
+  for (double seconds = 0; seconds < half;) seconds += seconds_of(call);
 }
 
 const Model& LoadedEngines::model() {

@@ -10,6 +10,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "bench/engines/engine.h"
@@ -17,6 +18,7 @@
 namespace regiondb::bench {
 
 void add_amplification(const Setup& setup);
+void add_dead_rows(const Setup& setup);
 void add_growth(Setup setup);
 void add_mixes(Setup setup);
 void add_reads(const Setup& setup);
@@ -40,6 +42,9 @@ class Timings {
  public:
   void time(const auto& call) { seconds_.push_back(seconds_of(call)); }
   [[nodiscard]] std::size_t count() const { return seconds_.size(); }
+  void add(const Timings& more) {
+    seconds_.insert(seconds_.end(), more.seconds_.begin(), more.seconds_.end());
+  }
   [[nodiscard]] double total() const;
   /// The time that this share of them kept within.
   double quantile(double share);
@@ -49,7 +54,7 @@ class Timings {
 };
 
 /// Writes the workload's rows.
-Timings write_rows(Engine& engine, std::size_t batch_rows);
+Timings write_rows(Engine& engine, std::size_t batch_rows, int threads = 1);
 
 /// Throws unless the answer is right.
 void expect(bool right, std::string_view what);
@@ -61,12 +66,20 @@ class LoadedEngines {
  public:
   explicit LoadedEngines(Setup setup) : setup_(std::move(setup)) {}
   Engine& named(const std::string& name);
+  /// That one of so many. It is kept too, and with it any cache of its own.
+  Client& client(const std::string& name, int number, int clients);
+  /// Unless the client's last `work` was the same, repeats `call` until the caches suit it, and
+  /// lets the engine do what the reads have called for.
+  void warm_up(const std::string& name, Client& client, const std::string& work,
+               const std::function<void()>& call);
   const Model& model();
 
  private:
   Setup setup_;
   std::mutex mutex_;
   std::map<std::string, std::unique_ptr<Engine>> engines_;
+  std::map<std::tuple<std::string, int, int>, std::unique_ptr<Client>> clients_;
+  std::map<const Client*, std::string> last_work_;
   std::optional<Model> model_;
 };
 

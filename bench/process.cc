@@ -3,6 +3,7 @@
 #include <malloc.h>
 
 #include <cstdlib>
+#include <ctime>
 #include <fstream>
 #include <stdexcept>
 #include <string>
@@ -22,6 +23,7 @@ double figure_in(const std::string& path, const std::string& label) {
 }  // namespace
 
 double bytes_written() { return figure_in("/proc/self/io", "wchar:"); }
+double processor_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 double peak_memory_bytes() { return 1024 * figure_in("/proc/self/status", "VmHWM:"); }
 
 void forget_peak_memory() {

@@ -17,6 +17,8 @@ double seconds_of(const Work& work) {
 
 /// `wchar`: the bytes handed to write calls so far, by all threads.
 double bytes_written();
+/// Of all threads, in the process and in the kernel.
+double processor_seconds();
 /// The most resident memory since `forget_peak_memory`.
 double peak_memory_bytes();
 void forget_peak_memory();

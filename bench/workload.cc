@@ -30,12 +30,14 @@ const std::string& common_text() {
 }  // namespace
 
 Digest Digest::of(const Record& record) {
+  if (record.values[0] % 2 != 0) return {};
   std::uint64_t sum = std::hash<std::string_view>()(record.body) + record.id;
   for (const std::int64_t value : record.values) sum = 31 * sum + value;
   return {1, sum};
 }
 
 Digest Digest::of_entry(std::int64_t id, std::int64_t value) {
+  if (value % 2 != 0) return {};
   return {1, 31 * static_cast<std::uint64_t>(id) + value};
 }
 
@@ -58,10 +60,17 @@ Record Workload::record(std::uint64_t number) const {
   for (std::size_t column = 0; column < value_columns(); ++column) {
     record.values[column] = static_cast<std::int64_t>(bits = scatter(bits));
   }
+  record.values[0] &= ~std::int64_t{1};
   const std::string_view text = common_text();
   const std::size_t start = text.find(' ', scatter(bits) % text_bytes) + 1;
   record.body = text.substr(start, row_bytes - number_bytes());
   return record;
+}
+
+Record Workload::guest(std::uint64_t number) const {
+  Record extra = record(rows + number);
+  extra.values[0] |= 1;
+  return extra;
 }
 
 std::int64_t Workload::boundary(std::uint64_t piece, std::uint64_t pieces) const {

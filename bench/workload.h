@@ -19,7 +19,7 @@ struct Record {
   std::string_view body{};
 };
 
-/// Stands for a set of rows, so that answers can be compared without keeping them.
+/// Stands for a list of rows, in their order, so that answers can be compared without keeping them.
 struct Digest {
   std::uint64_t rows = 0;
   std::uint64_t sum = 0;
@@ -27,8 +27,9 @@ struct Digest {
   static Digest of(const Record& record);
   static Digest of_entry(std::int64_t id, std::int64_t value);
   void operator+=(Digest other) {
+    if (other.rows == 0) return;
     rows += other.rows;
-    sum += other.sum;
+    sum = 31 * sum + other.sum;
   }
   bool operator==(const Digest&) const = default;
 };
@@ -50,6 +51,8 @@ struct Workload {
   [[nodiscard]] std::uint64_t number_bytes() const { return 8 * (1 + value_columns()); }
   [[nodiscard]] double bytes() const { return static_cast<double>(rows * row_bytes); }
   [[nodiscard]] Record record(std::uint64_t number) const;
+  /// A further row, which digests leave out. Only these have an odd c0.
+  [[nodiscard]] Record guest(std::uint64_t number) const;
   /// The id at which that one of so many even pieces starts.
   [[nodiscard]] std::int64_t boundary(std::uint64_t piece, std::uint64_t pieces) const;
 };

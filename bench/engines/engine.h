@@ -17,8 +17,13 @@ namespace regiondb::bench {
 
 struct Setup {
   Workload workload{};
-  /// Every engine takes `sync` and `cache_bytes` from these.
+  /// Every engine takes `sync` from these.
   StoreOptions options{};
+
+  /// What each engine may have for its caches and buffers together.
+  [[nodiscard]] std::uint64_t memory_bytes() const {
+    return options.cache_bytes + options.write_buffer_bytes;
+  }
 };
 
 /// Column c1 of two rows.
@@ -39,6 +44,10 @@ class Client {
   /// These go by the index on c0, in its order. The second wants only c0 and the id.
   virtual Digest rows_between(std::int64_t min, std::int64_t max) = 0;
   virtual Digest entries_between(std::int64_t min, std::int64_t max) = 0;
+  /// The first ten rows from there on. Not every engine has it.
+  virtual Digest page_from(std::int64_t min);
+  /// An engine with a cache for each client divides its memory among so many.
+  virtual void share_memory(int /*clients*/) {}
 };
 
 class Engine {
@@ -49,6 +58,8 @@ class Engine {
   virtual std::unique_ptr<Client> connect() = 0;
   /// Fills the empty table with the workload's rows, the quickest way that the engine has.
   virtual void load();
+  /// Before it is read: packs its pages as tightly as ours are.
+  virtual void pack() {}
   /// Ends the work that writes have left for later.
   virtual void settle() = 0;
 
@@ -56,7 +67,13 @@ class Engine {
   const Folder folder;
 };
 
-std::unique_ptr<Engine> open_sqlite(const Setup& setup, bool mapped);
+struct SqliteDesign {
+  bool mapped = false;
+  bool without_rowid = false;
+};
+
+std::unique_ptr<Engine> open_sqlite(const Setup& setup, SqliteDesign design);
+std::unique_ptr<Engine> open_lmdb(const Setup& setup);
 std::unique_ptr<Engine> open_wiredtiger(const Setup& setup, bool lsm);
 /// By a name that the results show; engine.cc lists them.
 std::unique_ptr<Engine> open_engine(std::string_view name, const Setup& setup);

@@ -121,6 +121,7 @@ class TypedClient final : public Client {
     covered_.ranges = {Range::between(min, max)};
     return digest_entries(table_.scan(covered_).value());
   }
+  Digest page_from(std::int64_t min) override { return digest_rows(page_.execute({min}).value()); }
 
  private:
   const Fields& fields_of(const Record& record) {
@@ -132,6 +133,8 @@ class TypedClient final : public Client {
   Table table_;
   Fields fields_;
   Batch batch_;
+  Statement page_ =
+      Session(store_).prepare("SELECT * FROM t WHERE c0 >= ? ORDER BY c0 LIMIT 10").value();
   Scan covered_{.index = "by_c0", .read = {.columns = std::vector<std::string>{"id", "c0"}}};
 };
 

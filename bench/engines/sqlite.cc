@@ -12,7 +12,7 @@ class SqliteConnection {
  public:
   using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
-  SqliteConnection(const Engine& engine, bool mapped) {
+  SqliteConnection(const Engine& engine, bool mapped) : memory_bytes_(engine.setup.memory_bytes()) {
     sqlite3* opened = nullptr;
     const int code =
         sqlite3_open_v2((engine.folder.path() / "db").c_str(), &opened,
@@ -21,10 +21,15 @@ class SqliteConnection {
     check(code);
     // With checkpoints as frequent as they are by default, writes take much longer.
     const StoreOptions& options = engine.setup.options;
-    run(fmt::format(
-        "PRAGMA busy_timeout = 60000; PRAGMA synchronous = {}; PRAGMA cache_size = -{};"
-        "PRAGMA mmap_size = {}; PRAGMA wal_autocheckpoint = 16384; PRAGMA threads = 2",
-        options.sync ? "FULL" : "NORMAL", options.cache_bytes / 1024, mapped ? 1LL << 40 : 0));
+    run(
+        fmt::format("PRAGMA busy_timeout = 60000; PRAGMA synchronous = {};"
+                    "PRAGMA mmap_size = {}; PRAGMA wal_autocheckpoint = 16384; PRAGMA threads = 2",
+                    options.sync ? "FULL" : "NORMAL", mapped ? 1LL << 40 : 0));
+    share_memory(1);
+  }
+
+  void share_memory(int clients) {
+    run(fmt::format("PRAGMA cache_size = -{}", memory_bytes_ / 1024 / clients));
   }
 
   void run(const std::string& sql) {
@@ -48,6 +53,7 @@ class SqliteConnection {
     throw std::runtime_error(fmt::format("SQLite: {}", sqlite3_errmsg(db_.get())));
   }
 
+  std::uint64_t memory_bytes_;
   std::unique_ptr<sqlite3, decltype(&sqlite3_close)> db_{nullptr, sqlite3_close};
 };
 
@@ -104,6 +110,8 @@ class SqliteClient final : public Client {
     return digest;
   }
 
+  void share_memory(int clients) override { db.share_memory(clients); }
+
   SqliteConnection db;
 
  private:
@@ -142,9 +150,11 @@ class SqliteClient final : public Client {
 
 class Sqlite final : public Engine {
  public:
-  Sqlite(const Setup& setup, bool mapped) : Engine(setup), mapped_(mapped), db_(*this, mapped) {
-    db_.run(fmt::format("CREATE TABLE t (id INTEGER PRIMARY KEY, {}body TEXT) WITHOUT ROWID",
-                        for_each_column(setup.workload, "c{0} INTEGER, ")));
+  Sqlite(const Setup& setup, SqliteDesign design)
+      : Engine(setup), mapped_(design.mapped), db_(*this, mapped_) {
+    db_.run(fmt::format("CREATE TABLE t (id INTEGER PRIMARY KEY, {}body TEXT) {}",
+                        for_each_column(setup.workload, "c{0} INTEGER, "),
+                        design.without_rowid ? "WITHOUT ROWID" : ""));
     index_and_log();
   }
 
@@ -166,7 +176,10 @@ class Sqlite final : public Engine {
     index_and_log();
   }
 
-  void settle() override { db_.run("PRAGMA wal_checkpoint(TRUNCATE)"); }
+  void pack() override {
+    db_.run("PRAGMA journal_mode = DELETE; VACUUM; PRAGMA journal_mode = WAL");
+  }
+  void settle() override { db_.run("PRAGMA wal_checkpoint(TRUNCATE); PRAGMA shrink_memory"); }
 
  private:
   void index_and_log() {
@@ -182,11 +195,11 @@ class Sqlite final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> open_sqlite(const Setup& setup, bool mapped) {
+std::unique_ptr<Engine> open_sqlite(const Setup& setup, SqliteDesign design) {
   // Its count of allocations takes a global lock.
   static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   if (configured != SQLITE_OK) throw std::runtime_error(sqlite3_errstr(configured));
-  return std::make_unique<Sqlite>(setup, mapped);
+  return std::make_unique<Sqlite>(setup, design);
 }
 
 }  // namespace regiondb::bench

@@ -138,7 +138,7 @@ class Wiredtiger final : public Engine {
     std::string options = fmt::format(
         "create,cache_size={},log=(enabled),transaction_sync=(enabled,method={}),"
         "checkpoint=(log_size=512MB)",
-        setup.options.cache_bytes, setup.options.sync ? "fsync" : "none");
+        setup.memory_bytes(), setup.options.sync ? "fsync" : "none");
     // By default only a fifth of the cache may be dirty, and pages have 32 KB. With random keys, a
     // B-tree then writes many times as much.
     if (!lsm) options += ",eviction_dirty_target=70,eviction_dirty_trigger=90";
@@ -148,7 +148,7 @@ class Wiredtiger final : public Engine {
     session_ = open_session(*opened);
 
     // The cache must hold a few chunks of each tree.
-    const std::uint64_t chunk_bytes = setup.options.cache_bytes / 4 / (1 + setup.workload.indexes);
+    const std::uint64_t chunk_bytes = setup.memory_bytes() / 4 / (1 + setup.workload.indexes);
     kind_ = lsm ? fmt::format("type=lsm,lsm=(chunk_size={}),", chunk_bytes) : "leaf_page_max=4KB,";
     create("table:t", fmt::format("key_format=q,value_format=S{},columns=(id,body{})",
                                   for_each_column(setup.workload, "q"),

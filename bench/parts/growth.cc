@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
-#include <future>
 #include <map>
 #include <thread>
 
@@ -17,7 +15,7 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-constexpr std::size_t growth_writers = 4;
+constexpr int growth_writers = 4;
 constexpr std::size_t growth_batch_rows = 100;
 constexpr std::uint64_t grown_regions = 1000;
 
@@ -54,35 +52,13 @@ class OvergrowthWatch {
   }};
 };
 
-/// Returns the seconds of the longest write.
-double write_from_threads(Regiondb& engine) {
-  const Workload& workload = engine.setup.workload;
-  std::atomic<std::uint64_t> next_row = 0;
-  const auto write = [&] {
-    const std::unique_ptr<Client> client = engine.connect();
-    double longest = 0;
-    std::vector<Record> batch;
-    for (std::uint64_t row = 0; (row = next_row.fetch_add(growth_batch_rows)) < workload.rows;) {
-      batch.clear();
-      while (batch.size() < growth_batch_rows && row < workload.rows) {
-        batch.push_back(workload.record(row++));
-      }
-      longest = std::max(longest, seconds_of([&] { client->write(batch); }));
-    }
-    return longest;
-  };
-  std::vector<std::future<double>> writers(growth_writers);
-  for (auto& writer : writers) writer = std::async(std::launch::async, write);
-  double longest = 0;
-  for (auto& writer : writers) longest = std::max(longest, writer.get());
-  return longest;
-}
-
 double grow(const Setup& setup, std::uint64_t max_region_bytes, Counters& counters) {
   Regiondb engine(setup, {.max_region_bytes = max_region_bytes});
   OvergrowthWatch watch(engine);
-  const double seconds =
-      seconds_of([&] { counters["longest_ms"] = 1000 * write_from_threads(engine); });
+  const double seconds = seconds_of([&] {
+    counters["longest_ms"] =
+        1000 * write_rows(engine, growth_batch_rows, growth_writers).quantile(1);
+  });
   counters["stalled_ms"] =
       std::chrono::duration<double, std::milli>(engine.store.statistics().stalled).count();
   counters["settle_seconds"] = seconds_of([&] { engine.store.wait_for_background_work().value(); });

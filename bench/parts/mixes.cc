@@ -1,8 +1,6 @@
-// Mixes like YCSB's workloads A, B and E, on rows that have ten times the bytes of the cache.
+// Mixes like YCSB's workloads A, B and E, with keys chosen by Zipf's law.
 
 #include <fmt/format.h>
-
-#include <algorithm>
 
 #include "bench/measure.h"
 
@@ -16,28 +14,29 @@ struct Mix {
   std::size_t range_rows;
 };
 
-void run_mix(benchmark::State& state, const Mix& mix, Engine& engine, const Model& model) {
-  const Workload& workload = engine.setup.workload;
-  const std::unique_ptr<Client> client = engine.connect();
-  for ([[maybe_unused]] const auto step : state) {
-    const Record record = workload.record(skewed_below(workload.rows, random_bits()));
+void run_mix(benchmark::State& state, const Mix& mix, LoadedEngines& loaded,
+             const std::string& name) {
+  const Workload& workload = loaded.named(name).setup.workload;
+  Client& client = loaded.client(name, state.thread_index(), state.threads());
+  const Model& model = loaded.model();
+  const auto call = [&] {
+    const std::uint64_t number = skewed_below(workload.rows, random_bits());
     if (random_bits() % 100 < mix.updates_in_100) {
-      client->update(record.id, static_cast<std::int64_t>(random_bits()));
+      client.update(workload.record(number).id, static_cast<std::int64_t>(random_bits()));
     } else if (mix.range_rows == 0) {
-      expect(client->get(record.id).rows == 1, mix.name);
+      expect(client.get(workload.record(number).id).rows == 1, mix.name);
     } else {
-      const Question question = model.ask(random_bits(), mix.range_rows);
-      expect(client->rows_between(question.min, question.max).rows == mix.range_rows, mix.name);
+      const Question question = model.ask(scatter(number), mix.range_rows);
+      expect(client.rows_between(question.min, question.max).rows == mix.range_rows, mix.name);
     }
-  }
+  };
+  loaded.warm_up(name, client, mix.name, call);
+  for ([[maybe_unused]] const auto step : state) call();
 }
 
 }  // namespace
 
 void add_mixes(Setup setup) {
-  setup.workload.rows /= 2;
-  setup.options.cache_bytes =
-      std::max<std::uint64_t>(setup.workload.rows * setup.workload.row_bytes / 10, 4 << 20);
   for (const bool sync : {false, true}) {
     setup.options.sync = sync;
     const auto loaded = std::make_shared<LoadedEngines>(setup);
@@ -47,7 +46,7 @@ void add_mixes(Setup setup) {
           const std::string title = fmt::format("mixes/{}{}, {} thread{}/{}", sync ? "synced " : "",
                                                 mix.name, threads, threads > 1 ? "s" : "", name);
           add_loop(title, setup.workload, [=](benchmark::State& state) {
-            run_mix(state, mix, loaded->named(name), loaded->model());
+            run_mix(state, mix, *loaded, name);
           })->Threads(threads);
         }
       }

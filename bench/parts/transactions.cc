@@ -8,17 +8,15 @@
 namespace regiondb::bench {
 namespace {
 
-void run_transfers(benchmark::State& state, Engine& engine) {
-  const Workload& workload = engine.setup.workload;
-  const std::unique_ptr<Client> client = engine.connect();
+void run_transfers(benchmark::State& state, const Workload& workload, Client& client) {
   const auto id = [&](std::uint64_t number) { return workload.record(number % workload.rows).id; };
   for ([[maybe_unused]] const auto step : state) {
     const std::uint64_t from = random_bits() % workload.rows;
-    client->transfer(id(from), id(from + 1 + random_bits() % (workload.rows - 1)));
+    client.transfer(id(from), id(from + 1 + random_bits() % (workload.rows - 1)));
   }
   if (state.threads() > 1) return;
-  const auto [first, second] = client->transfer(id(0), id(1));
-  expect(client->transfer(id(0), id(1)) == Balances{first - 1, second + 1}, "transfer");
+  const auto [first, second] = client.transfer(id(0), id(1));
+  expect(client.transfer(id(0), id(1)) == Balances{first - 1, second + 1}, "transfer");
 }
 
 void add_statements(const Setup& setup, std::uint64_t tables) {
@@ -46,7 +44,10 @@ void add_transactions(const Setup& setup) {
     for (const char* const name : {"regiondb", "regiondb SQL", "SQLite"}) {
       add_loop(fmt::format("transactions/transfer{}/{}", threads > 1 ? ", 2 threads" : "", name),
                setup.workload,
-               [=](benchmark::State& state) { run_transfers(state, loaded->named(name)); })
+               [=](benchmark::State& state) {
+                 run_transfers(state, setup.workload,
+                               loaded->client(name, state.thread_index(), threads));
+               })
           ->Threads(threads);
     }
   }

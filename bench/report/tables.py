@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from results import Part, Result
 
+SQLITES = ["SQLite", "SQLite without rowid"]
+READS = ["get", "lookup", "covering range", "range with rows"]
 # The work, the counter, our engine, and the peers of which the best is taken.
 COMPARISONS = [
     ("writes", "batches of 100", "rate", "regiondb", ["SQLite"]),
@@ -13,15 +15,21 @@ COMPARISONS = [
     ("writes", "single rows", "rate", "regiondb", ["SQLite"]),
     ("writes", "single rows", "rate", "regiondb", ["WiredTiger B-tree", "WiredTiger LSM"]),
     ("writes", "single rows", "rate", "regiondb SQL", ["regiondb"]),
-    ("writes", "bulk load", "rate", "regiondb", ["SQLite"]),
-    ("reads", "lookup", "rate", "regiondb 256 regions", ["regiondb"]),
-    ("reads", "lookup", "rate", "regiondb 256 regions", ["regiondb global"]),
-    ("reads", "lookup", "rate", "regiondb 256 regions", ["SQLite"]),
-    ("reads", "lookup", "rate", "regiondb SQL", ["regiondb"]),
-    ("reads", "get", "rate", "regiondb SQL", ["regiondb"]),
-    ("reads", "covering range", "rate", "regiondb", ["SQLite"]),
-    ("reads", "covering range", "rate", "RocksDB", ["SQLite"]),
-    ("reads", "range with rows", "rate", "regiondb", ["SQLite"]),
+    ("writes", "bulk load", "rate", "regiondb bulk loaded", SQLITES),
+    *(("reads", work, "rate", "regiondb", SQLITES) for work in READS),
+    *(("reads", work, "rate", "regiondb", ["SQLite mmap"]) for work in READS),
+    *(("reads", work, "rate", "regiondb beside a writer", ["regiondb"]) for work in READS),
+    *(("reads", work, "rate", "regiondb SQL", ["regiondb"]) for work in READS),
+    ("reads", "get", "rate", "regiondb, 2 threads", ["regiondb"]),
+    *(
+        ("reads", work, "rate", "regiondb 256 regions", ["regiondb global"])
+        for work in ["lookup", "range of 10", "LIMIT 10", "covering range"]
+    ),
+    *(("mixes", f"{mix}, 1 thread", "rate", "regiondb", ["SQLite"]) for mix in "ABE"),
+    *(
+        ("dead", work, "rate", "old", ["new"])
+        for work in ["head of a queue", "job table", "unique value reused", "hot row"]
+    ),
     ("split", "in two", "rate", "steady writer", ["batches under a lock"]),
     ("growth", "regions of 16 KB", "rate", "automatic splits", ["no splits"]),
     ("growth", "regions of 128 KB", "rate", "automatic splits", ["no splits"]),
@@ -37,10 +45,12 @@ COMPARISONS = [
 COLUMNS = {
     "writes": {
         "p99_ms": "99% of batches, ms",
-        "settle_seconds": "settling, s",
+        "settle_seconds": "of which settling, s",
+        "processor_us": "processor, µs a row",
         "written": "bytes written",
         "space": "space",
     },
+    "dead": {"store_mb": "files, MB"},
     "split": {
         "real_time": "seconds",
         "writes_per_second": "writes a second",
@@ -97,8 +107,9 @@ def table(title: str, headings: list[str], rows: Iterable[list[str]]) -> str:
 def ratios(parts: dict[str, Part]) -> Iterator[list[str]]:
     for part, work, counter, ours, peers in COMPARISONS:
         case = parts.get(part, {}).get(work, {})
-        if all(engine in case for engine in [ours, *peers]):
-            peer = max(peers, key=lambda engine: case[engine][counter])
+        measured = [engine for engine in peers if engine in case]
+        if ours in case and measured:
+            peer = max(measured, key=lambda engine: case[engine][counter])
             ratio = number(case[ours][counter] / case[peer][counter])
             yield [f"{work}: {counter}", ours, peer, ratio, size([case[ours], case[peer]])]
 
