@@ -83,6 +83,22 @@ IOStatus CarefulFiles::NewWritableFile(const std::string& path, const rocksdb::F
   return status;
 }
 
+std::string CarefulFiles::failure_to_open() {
+  const Lock lock(mutex_);
+  return failure_to_open_;
+}
+
+IOStatus CarefulFiles::NewRandomAccessFile(const std::string& path,
+                                           const rocksdb::FileOptions& options,
+                                           std::unique_ptr<rocksdb::FSRandomAccessFile>* file,
+                                           IODebugContext* debug) {
+  IOStatus status = target()->NewRandomAccessFile(path, options, file, debug);
+  if (status.ok() || path.ends_with(".sst")) return status;
+  const Lock lock(mutex_);
+  failure_to_open_ = status.ToString();
+  return status;
+}
+
 IOStatus CarefulFiles::DeleteFile(const std::string& path, const IOOptions& options,
                                   IODebugContext* debug) {
   if (health_->has_failed() && is_in_store(path, ".sst")) return IOStatus::OK();

@@ -31,10 +31,18 @@ class CarefulFiles final : public rocksdb::FileSystemWrapper {
   /// Makes durable all that has been written to the log. Writers go on meanwhile.
   rocksdb::IOStatus sync_log();
 
+  /// The latest, of those other than table files; empty if there has been none. RocksDB's opening
+  /// tries one, and then tells of a failure as a lack of direct I/O.
+  [[nodiscard]] std::string failure_to_open();
+
   [[nodiscard]] const char* Name() const override { return "regiondb"; }
   rocksdb::IOStatus NewWritableFile(const std::string& path, const rocksdb::FileOptions& options,
                                     std::unique_ptr<rocksdb::FSWritableFile>* file,
                                     rocksdb::IODebugContext* debug) override;
+  rocksdb::IOStatus NewRandomAccessFile(const std::string& path,
+                                        const rocksdb::FileOptions& options,
+                                        std::unique_ptr<rocksdb::FSRandomAccessFile>* file,
+                                        rocksdb::IODebugContext* debug) override;
   rocksdb::IOStatus DeleteFile(const std::string& path, const rocksdb::IOOptions& options,
                                rocksdb::IODebugContext* debug) override;
   rocksdb::IOStatus LinkFile(const std::string& from, const std::string& to,
@@ -52,6 +60,7 @@ class CarefulFiles final : public rocksdb::FileSystemWrapper {
   const std::shared_ptr<const Health> health_;
   Mutex mutex_;
   std::shared_ptr<Log> latest_log_ GUARDED_BY(mutex_);
+  std::string failure_to_open_ GUARDED_BY(mutex_);
 };
 
 }  // namespace regiondb::engine

@@ -3,6 +3,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <rocksdb/sst_file_reader.h>
 #include <rocksdb/statistics.h>
+#include <rocksdb/write_buffer_manager.h>
 
 #include <algorithm>
 
@@ -84,18 +85,33 @@ Database::Database(const std::filesystem::path& path, Access access, Tuning tuni
                : rocksdb::DB::Open(tuning.database, path, tuning.families, &opened, result);
   };
 #if REGIONDB_ROCKSDB_FROM(10, 0)
-  check_opening(open(&db), path, env);
+  const rocksdb::Status status = open(&db);
 #else
   rocksdb::DB* raw = nullptr;
-  check_opening(open(&raw), path, env);
+  const rocksdb::Status status = open(&raw);
   db.reset(raw);
 #endif
-  for (rocksdb::ColumnFamilyHandle* handle : opened) handles.emplace_back(handle);
+  if (const std::string cause = files->failure_to_open();
+      status.IsInvalidArgument() && !cause.empty()) {
+    fail(ErrorCode::io, "{}", cause);
+  }
+  check_opening(status, path, env);
+  for (rocksdb::ColumnFamilyHandle* handle : opened) {
+    handles.emplace_back(handle);
+    family_ids.push_back(handle->GetID());
+  }
+  caches = std::make_unique<ReadCaches>(
+      tuning.read_cache_bytes,
+      [buffers = db->GetDBOptions().write_buffer_manager] {
+        return buffers->buffer_size() - std::min(buffers->buffer_size(), buffers->memory_usage());
+      },
+      [this] { return db->GetLatestSequenceNumber(); });
   // RocksDB opens only a few table files at first, and later would not name one with a bad footer.
   for (const auto& handle : handles) {
     rocksdb::TablePropertiesCollection tables;
     check_opening(db->GetPropertiesOfAllTables(handle.get(), &tables), path, env);
   }
+  bloom_form.emplace(*db, handle(Family::rows), tuning.block_cache_bytes);
   directory.finish_opening();
 }
 

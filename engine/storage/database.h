@@ -9,11 +9,16 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "engine/storage/bloom_form.h"
+#include "engine/storage/cache/read_caches.h"
 #include "engine/storage/careful_files.h"
+#include "engine/storage/dead_keys.h"
 #include "engine/storage/directory.h"
+#include "engine/storage/overlap.h"
 #include "engine/storage/spare_cursors.h"
 #include "engine/storage/storage.h"
 #include "engine/storage/tuning.h"
@@ -64,7 +69,14 @@ struct Database {
   std::shared_ptr<rocksdb::Statistics> statistics;
   std::unique_ptr<rocksdb::DB> db;
   std::vector<std::unique_ptr<rocksdb::ColumnFamilyHandle>> handles;
+  std::vector<std::uint32_t> family_ids;
+  std::unique_ptr<ReadCaches> caches;
+  std::optional<BloomForm> bloom_form;
+  DeadKeys dead_keys;
+  mutable Overlap overlap;
   std::atomic<bool> reclaiming_stopped;
+  /// Odd while snapshots are held off.
+  std::atomic<std::uint64_t> snapshot_holds;
 
   /// A checkpoint lists the files first and the log later. With an ingestion in between, it would
   /// hold a rewrite's switch without its entries.

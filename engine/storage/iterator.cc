@@ -1,21 +1,17 @@
-// RocksDB's check of an upper bound is an eighth of its time for a key. So where it can, this makes
-// the check itself, on a cursor that has no bound and can therefore serve later scans too. Such a
-// cursor could wade through any number of deleted keys past the end, so it gives up after a few,
-// and a bounded one takes over.
+// An iterator takes its keys from cached runs as far as there are any, and from RocksDB after that.
 
 #include "engine/storage/iterator.h"
 
-#include "engine/storage/database.h"
+#include <utility>
+
+#include "engine/failure.h"
 #include "engine/storage/release.h"
+#include "engine/storage/walk.h"
 
 namespace regiondb::engine {
 namespace {
 
-#define REGIONDB_ERASURES_HIDE_ERRORS (!REGIONDB_ROCKSDB_FROM(8, 7))
-
-constexpr std::uint64_t most_hidden_keys = 64;
-/// A new cursor finds its place by taking at most this many steps again.
-constexpr std::size_t most_repeated_steps = 256;
+constexpr std::size_t most_run_keys = 128;
 
 }  // namespace
 
@@ -23,78 +19,85 @@ struct Iterator::State {
   State(const Database& database, Storage::Read read, bool reverse)
       : database(database),
         read(read),
-        reverse(reverse),
-        bounded(reverse || read.snapshot == nullptr) {}
-  State(const State&) = delete;
-  State& operator=(const State&) = delete;
+        sequence(read.snapshot != nullptr ? read.snapshot->GetSequenceNumber()
+                                          : database.db->GetLatestSequenceNumber()),
+        reverse(reverse) {}
 
-  ~State() {
-    if (reusable && cursor->status().ok() && is_latest(reusable->sequence)) {
-      database.spare_cursors->keep(*reusable, std::move(cursor));
+  Walk& stored() { return walk ? *walk : walk.emplace(database, read, sequence, reverse); }
+
+  /// Finds a run with keys at the start of `range`, which it narrows by those without. False if
+  /// there is none.
+  bool enter_run() {
+    const RangeCache* const cache =
+        read.fill_cache ? database.caches->entries(range.family) : nullptr;
+    for (; cache != nullptr && range.begin < range.end; pass_range(range, *run, reverse)) {
+      run = cached_run(*cache);
+      if (!run) return false;
+      const KeyRun& keys = run->keys;
+      first = range.begin <= run->begin ? 0 : keys.rank(range.begin);
+      end = range.end >= run->end ? keys.size() : keys.rank(range.end);
+      if (first < end) {
+        key = keys.shared();
+        return true;
+      }
     }
+    run.reset();
+    return false;
   }
 
-  [[nodiscard]] bool is_latest(rocksdb::SequenceNumber sequence) const {
-    return sequence == database.db->GetLatestSequenceNumber();
-  }
-
-  void open_cursor() {
-    reusable.reset();
-    rocksdb::ColumnFamilyHandle* const family = database.handle(range.family);
-    rocksdb::ReadOptions options;
-    options.fill_cache = read.fill_cache;
-#if REGIONDB_ERASURES_HIDE_ERRORS
-    options.ignore_range_deletions = !heeds_erasures;
-#endif
-    options.max_skippable_internal_keys = bounded ? 0 : most_hidden_keys;
-    if (bounded) options.iterate_upper_bound = &upper;
-    if (reverse) options.iterate_lower_bound = &lower;
-
-    if (!bounded && read.fill_cache && is_latest(read.snapshot->GetSequenceNumber())) {
-      const SpareCursors::Source source{family, read.snapshot->GetSequenceNumber(),
-                                        database.spare_cursors->generation()};
-      cursor = database.spare_cursors->take(source);
-      // Without a snapshot it reads the latest state, which is ours unless a write has come.
-      if (!cursor) cursor.reset(database.db->NewIterator(options, family));
-      if (is_latest(source.sequence)) reusable = source;
-      if (reusable) return;
+  RangeCache::Known cached_run(const RangeCache& cache) {
+    RangeCache::Known found = cache.find(range, reverse);
+    if (found && starts_in(range, *found, reverse)) {
+      if (found->since > sequence) return nullptr;
+      database.caches->note_entry_hit();
+      return found;
     }
-    options.snapshot = read.snapshot;
-    cursor.reset(database.db->NewIterator(options, family));
+    if (reverse || read.snapshot == nullptr || !database.caches->note_entry_miss()) return nullptr;
+    KeyRange ahead{range.family, range.begin, end_of({}).ToString()};
+    if (const RangeCache::Known next = cache.find(ahead, false)) ahead.end = next->begin;
+    // It goes past the range, where a failure is not this scan's.
+    Result<RangeCache::Known> fresh = guarded([&] { return read_run(ahead); });
+    if (!fresh.ok()) walk.reset();
+    return fresh.ok() ? std::move(fresh).value() : nullptr;
   }
 
-  void go_to_place() const {
-    if (reverse) return cursor->SeekForPrev(upper);
-    cursor->Seek(lower);
-    for (std::size_t step = 0; step < steps && cursor->Valid(); ++step) cursor->Next();
-  }
+  RangeCache::Known read_run(const KeyRange& ahead) {
+    Walk& keys = stored();
+    std::string packed;
+    std::size_t count = 0;
+    for (keys.seek(ahead, Walk::Effort::while_easy); keys.valid(); keys.step(), ++count) {
+      const Record record{keys.key(), keys.value()};
+      if (count == most_run_keys || packed.size() + record_bytes(record) > KeyRun::most_bytes)
+        break;
+      put_record(packed, record);
+    }
+    std::vector<Record> records(count);
+    std::string_view rest = packed;
+    for (Record& record : records) record = take_record(rest);
 
-  void set_range(KeyRange keys) {
-    range = std::move(keys);
-    lower = range.begin;
-    upper = end_of(range);
-    steps = 0;
-  }
-
-  /// Leaves out of the range what comes before `key`.
-  void forget_passed(std::string_view key) {
-    set_range(reverse ? KeyRange{range.family, range.begin, std::string(key) + '\0'}
-                      : KeyRange{range.family, std::string(key), range.end});
+    KnownRange fresh{ahead.begin, ahead.end, sequence, KeyRun(records)};
+    if (keys.valid()) fresh.end = keys.key();
+    if (keys.gave_up()) fresh.end = count > 0 ? std::string(records.back().key) + '\0' : "";
+    if (fresh.begin >= fresh.end) return nullptr;
+    database.caches->add_entries(range.family, fresh);
+    return std::make_shared<const KnownRange>(std::move(fresh));
   }
 
   const Database& database;
   Storage::Read read;
+  const Sequence sequence;
   const bool reverse;
-  bool bounded;
-  bool heeds_erasures = false;
+  Walk::Effort effort = Walk::Effort::whole;
   KeyRange range;
-  /// From the start of the range, while the cursor has no bound.
-  std::size_t steps = 0;
-  // RocksDB keeps pointers to these, and reads them anew at each seek.
-  rocksdb::Slice lower;
-  rocksdb::Slice upper;
-  std::unique_ptr<rocksdb::Iterator> cursor;
-  std::optional<SpareCursors::Source> reusable;
+  std::optional<Walk> walk;
+
+  /// Null while the keys come from `walk`.
+  RangeCache::Known run;
+  /// The positions in it that are left.
+  std::size_t first = 0;
+  std::size_t end = 0;
+  std::string key;
+  std::string_view value;
 };
 
 Iterator::Iterator(const Storage& storage, Storage::Read read, KeyRange range, bool reverse)
@@ -105,67 +108,78 @@ Iterator::Iterator(const Storage& storage, Storage::Read read, KeyRange range, b
 
 Iterator Iterator::across_erasures(const Storage& storage, Storage::Read read, KeyRange range,
                                    const std::function<void()>& check) {
+  read.fill_cache = false;
   Iterator keys(storage, read, range);
-  if constexpr (!REGIONDB_ERASURES_HIDE_ERRORS) return keys;
+  if constexpr (!erasures_hide_errors) return keys;
   for (; keys.valid(); keys.step()) check();
-  keys.state_->heeds_erasures = keys.state_->bounded = true;
-  keys.state_->open_cursor();
+  keys.state_->effort = Walk::Effort::heeding_erasures;
+  keys.state_->walk.reset();
   keys.seek(std::move(range));
   return keys;
 }
 
-bool Iterator::finds_erased_keys() { return REGIONDB_ERASURES_HIDE_ERRORS; }
+bool Iterator::finds_erased_keys() { return erasures_hide_errors; }
 
 Iterator::Iterator(Iterator&& other) noexcept = default;
 Iterator& Iterator::operator=(Iterator&& other) noexcept = default;
 Iterator::~Iterator() = default;
 
 void Iterator::seek(KeyRange range) {
-  state_->set_range(std::move(range));
-  if (!state_->cursor) state_->open_cursor();
-  state_->go_to_place();
-  arrive();
+  if (range.end.empty()) range.end = end_of(range).ToString();
+  state_->range = std::move(range);
+  go_on();
 }
 
 void Iterator::step() {
   State& state = *state_;
-  if (state.reverse) {
-    state.cursor->Prev();
+  if (!state.run) {
+    state.walk->step();
+    show_stored();
+  } else if (state.first < state.end) {
+    show_next_of_run();
   } else {
-    if (state.steps == most_repeated_steps) state.forget_passed(key_);
-    if (!state.bounded) ++state.steps;
-    state.cursor->Next();
+    pass_range(state.range, *state.run, state.reverse);
+    go_on();
   }
-  arrive();
 }
 
 void Iterator::stop_filling_cache() {
-  if (valid_) state_->forget_passed(key_);
-  state_->read.fill_cache = false;
-  state_->open_cursor();
-  if (valid_) seek(state_->range);
-}
-
-std::string_view Iterator::value() const { return state_->cursor->value().ToStringView(); }
-
-void Iterator::arrive() {
-  const State& state = *state_;
-  valid_ = state.cursor->Valid();
-  if (!valid_) return halt();
-  key_ = state.cursor->key().ToStringView();
-  valid_ = state.bounded || key_ < state.upper.ToStringView();
-}
-
-void Iterator::halt() {
   State& state = *state_;
-  const rocksdb::Status status = state.cursor->status();
-  // Either may have been met past the end of the range.
-  if (state.bounded || !(status.IsIncomplete() || status.IsCorruption())) return check(status);
-  state.bounded = true;
-  state.open_cursor();
-  state.go_to_place();
-  state.steps = 0;
-  arrive();
+  if (valid_ && state.reverse) state.range.end.assign(key_) += '\0';
+  if (valid_ && !state.reverse) state.range.begin = key_;
+  state.read.fill_cache = false;
+  state.walk.reset();
+  if (valid_) go_on();
+}
+
+std::string_view Iterator::value() const {
+  return state_->run ? state_->value : state_->walk->value();
+}
+
+void Iterator::go_on() {
+  State& state = *state_;
+  valid_ = state.enter_run();
+  if (valid_) return show_next_of_run();
+  if (state.range.begin >= state.range.end) return;
+  state.stored().seek(state.range, state.effort);
+  show_stored();
+}
+
+void Iterator::show_next_of_run() {
+  State& state = *state_;
+  const KeyRun& keys = state.run->keys;
+  const std::size_t position = state.reverse ? --state.end : state.first++;
+  const std::size_t shared = keys.shared().size();
+  const std::string_view tail = keys.tail(position);
+  if (state.key.size() < shared + tail.size()) state.key.resize(shared + tail.size());
+  std::ranges::copy(tail, state.key.data() + shared);
+  key_ = {state.key.data(), shared + tail.size()};
+  state.value = keys.value(position);
+}
+
+void Iterator::show_stored() {
+  valid_ = state_->walk->valid();
+  key_ = state_->walk->key();
 }
 
 }  // namespace regiondb::engine

@@ -45,8 +45,9 @@ class Iterator {
   [[nodiscard]] std::string_view value() const;
 
  private:
-  void arrive();
-  void halt();
+  void go_on();
+  void show_next_of_run();
+  void show_stored();
 
   struct State;
   std::unique_ptr<State> state_;

@@ -28,7 +28,10 @@ struct SortedRun::Files {
   }
 
   [[nodiscard]] rocksdb::Options options() const {
-    return database.db->GetOptions(database.handle(family));
+    rocksdb::Options options = database.db->GetOptions(database.handle(family));
+    if (family == Family::rows)
+      options.table_factory = database.bloom_form.value().factory_for_runs();
+    return options;
   }
 
   void write(std::string_view records) {
@@ -51,6 +54,7 @@ struct SortedRun::Files {
     rocksdb::ExternalSstFileInfo file;
     check(writer->Finish(&file));
     writer.reset();
+    ranges.push_back({family, file.smallest_key, file.largest_key + '\0'});
     bytes += file.file_size;
     database.meter->of(family).ingestion += file.file_size;
   }
@@ -59,6 +63,7 @@ struct SortedRun::Files {
   const Family family;
   std::unique_ptr<rocksdb::SstFileWriter> writer;
   std::vector<std::string> paths;
+  std::vector<KeyRange> ranges;
   std::uint64_t bytes = 0;
 };
 
@@ -136,12 +141,15 @@ bool SortedRun::is_short() const {
 SortedRun SortedRun::take_first_file() {
   SortedRun first(storage_, family());
   first.files_->paths.push_back(files_->paths.front());
+  first.files_->ranges.push_back(files_->ranges.front());
   files_->paths.erase(files_->paths.begin());
+  files_->ranges.erase(files_->ranges.begin());
   return first;
 }
 
 Family SortedRun::family() const { return files_->family; }
 const std::vector<std::string>& SortedRun::files() const { return files_->paths; }
+const std::vector<KeyRange>& SortedRun::ranges() const { return files_->ranges; }
 std::uint64_t SortedRun::bytes() const { return files_->bytes; }
 
 }  // namespace regiondb::engine

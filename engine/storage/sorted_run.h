@@ -35,9 +35,11 @@ class SortedRun {
   [[nodiscard]] Family family() const;
   /// It is all in memory, and not worth a file.
   [[nodiscard]] bool is_short() const;
-  /// Call these three after `cut`. The bytes include those of files that have been taken.
+  /// Call these four after `cut`. The bytes include those of files that have been taken.
   SortedRun take_first_file();
   [[nodiscard]] const std::vector<std::string>& files() const;
+  /// One for each file.
+  [[nodiscard]] const std::vector<KeyRange>& ranges() const;
   [[nodiscard]] std::uint64_t bytes() const;
 
  private:

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <numeric>
 #include <thread>
 #include <utility>
 
@@ -23,23 +22,41 @@ constexpr std::uint64_t log_header_bytes = 7;
 /// Writers alone can keep a family crowded for good, and a job must still get on.
 constexpr std::chrono::seconds longest_wait_for_room{5};
 
-rocksdb::ReadOptions options_of(Storage::Read read) {
-  skip_perf_counters();
-  rocksdb::ReadOptions options;
-  options.snapshot = read.snapshot;
-  options.fill_cache = read.fill_cache;
-  return options;
-}
-
 Access access_for(const StoreOptions& options) {
   if (options.read_only) return Access::read;
   return options.create_if_missing ? Access::write_or_create : Access::write;
 }
 
-bool was_found(const rocksdb::Status& status) {
-  if (!status.IsNotFound()) check(status);
-  return status.ok();
-}
+/// What a batch changes. Its keys and values are the batch's.
+struct BatchEdits final : rocksdb::WriteBatch::Handler {
+  BatchEdits(const Database& database, const rocksdb::WriteBatch& batch) : database(database) {
+    keys.reserve(batch.Count());
+    check(batch.Iterate(this));
+  }
+
+  [[nodiscard]] Family family_of(std::uint32_t id) const {
+    const auto found = std::ranges::find(database.family_ids, id);
+    return static_cast<Family>(found - database.family_ids.begin());
+  }
+  rocksdb::Status PutCF(std::uint32_t id, const rocksdb::Slice& key,
+                        const rocksdb::Slice& value) override {
+    keys.push_back({family_of(id), key.ToStringView(), value.ToStringView()});
+    return {};
+  }
+  rocksdb::Status DeleteCF(std::uint32_t id, const rocksdb::Slice& key) override {
+    keys.push_back({family_of(id), key.ToStringView()});
+    return {};
+  }
+  rocksdb::Status DeleteRangeCF(std::uint32_t id, const rocksdb::Slice& begin,
+                                const rocksdb::Slice& end) override {
+    ranges.push_back({family_of(id), begin.ToString(), end.ToString()});
+    return {};
+  }
+
+  const Database& database;
+  std::vector<KeyEdit> keys;
+  std::vector<KeyRange> ranges;
+};
 
 /// Runs a call that writes the log or the list of files.
 template <typename Call>
@@ -49,6 +66,12 @@ void logged(Database& database, const Call& call) {
   const rocksdb::Status status = call();
   database.health->note(status);
   check(status);
+}
+
+/// After a change to the keys that may have taken no sequence number.
+void advance_sequence(Database& database) {
+  // No record has an empty key.
+  logged(database, [&] { return database.db->Delete({}, database.handle(Family::catalog), ""); });
 }
 
 void compact_range(Database& database, const KeyRange& range,
@@ -146,57 +169,33 @@ Storage::~Storage() = default;
 void Storage::close() { std::exchange(database_, nullptr)->close(); }
 
 Storage::Snapshot Storage::snapshot() const {
+  for (;;) {
+    if (Snapshot snapshot = snapshot_at_once()) return snapshot;
+    const std::uint64_t holds = database_->snapshot_holds;
+    if (holds % 2 != 0) database_->snapshot_holds.wait(holds);
+  }
+}
+
+Storage::Snapshot Storage::snapshot_at_once() const {
+  const std::uint64_t holds = database_->snapshot_holds;
+  if (holds % 2 != 0) return nullptr;
   rocksdb::DB* const db = database_->db.get();
-  return {db->GetSnapshot(), [db](const rocksdb::Snapshot* taken) { db->ReleaseSnapshot(taken); }};
-}
-
-bool Storage::get(Family family, std::string_view key, Read read, std::string& value) const {
-  return was_found(database_->db->Get(options_of(read), database_->handle(family), key, &value));
-}
-
-void Storage::get_many(Family family, std::span<const std::string_view> keys, Read read,
-                       const std::function<void(std::size_t, std::string_view)>& found) const {
-  if (keys.size() == 1) {
-    rocksdb::PinnableSlice value;
-    if (was_found(
-            database_->db->Get(options_of(read), database_->handle(family), keys[0], &value))) {
-      found(0, value.ToStringView());
-    }
-    return;
-  }
-
-  std::vector<std::size_t> order(keys.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t position) { return keys[position]; });
-
-  // Values pin their blocks, so a long list goes in groups.
-  constexpr std::size_t group_size = 32;
-  std::array<rocksdb::Slice, group_size> group;
-  std::array<rocksdb::PinnableSlice, group_size> values;
-  std::array<rocksdb::Status, group_size> statuses;
-  for (auto next = order.begin(); next != order.end();) {
-    // Some releases of MultiGet answer wrongly when given a key twice.
-    std::size_t count = 0;
-    for (auto ahead = next; ahead != order.end() && count < group_size; ++ahead) {
-      if (count == 0 || group[count - 1] != keys[*ahead]) group[count++] = keys[*ahead];
-    }
-    database_->db->MultiGet(options_of(read), database_->handle(family), count, group.data(),
-                            values.data(), statuses.data(), /*sorted_input=*/true);
-    for (std::size_t i = 0; i < count; ++i) {
-      const bool exists = was_found(statuses[i]);
-      for (; next != order.end() && group[i] == keys[*next]; ++next) {
-        if (exists) found(*next, values[i].ToStringView());
-      }
-      values[i].Reset();
-    }
-  }
+  Snapshot snapshot(db->GetSnapshot(),
+                    [db](const rocksdb::Snapshot* taken) { db->ReleaseSnapshot(taken); });
+  if (database_->snapshot_holds != holds) snapshot.reset();
+  return snapshot;
 }
 
 void Storage::write(Batch& batch, bool sync) {
   skip_perf_counters();
   rocksdb::WriteOptions options;
   options.sync = sync;
-  logged(*database_, [&] { return database_->db->Write(options, batch.batch_.get()); });
+  const BatchEdits edits(*database_, *batch.batch_);
+  database_->caches->while_writing(edits.keys, edits.ranges, [&] {
+    logged(*database_, [&] { return database_->db->Write(options, batch.batch_.get()); });
+  });
+  database_->dead_keys.note(edits.keys);
+  database_->overlap.note_writes(edits.keys);
 
   std::uint64_t framing = batch.bytes() + log_header_bytes;
   for (std::size_t family = 0; family < family_names.size(); ++family) {
@@ -214,13 +213,18 @@ void Storage::sync() {
   logged(*database_, [&] { return database_->files->sync_log(); });
 }
 
-void Storage::ingest(std::span<SortedRun> runs) {
+void Storage::ingest(std::span<SortedRun> runs) { ingest(runs, false); }
+void Storage::ingest_for_good(std::span<SortedRun> runs) { ingest(runs, true); }
+
+void Storage::ingest(std::span<SortedRun> runs, bool holds_off_snapshots) {
   std::vector<rocksdb::IngestExternalFileArg> families;
   std::vector<std::shared_ptr<const void>> pinned;
+  std::vector<KeyRange> ranges;
   for (SortedRun& run : runs) {
     run.cut();
     if (run.files().empty()) continue;
     pinned.push_back(run.pin_ends());
+    ranges.insert(ranges.end(), run.ranges().begin(), run.ranges().end());
     rocksdb::ColumnFamilyHandle* const handle = database_->handle(run.family());
     auto family =
         std::ranges::find(families, handle, &rocksdb::IngestExternalFileArg::column_family);
@@ -238,8 +242,21 @@ void Storage::ingest(std::span<SortedRun> runs) {
   sync();
   // While no snapshot exists, RocksDB gives the files sequence number 0, and then they would appear
   // in a snapshot that is taken during the call.
-  const Snapshot held = snapshot();
-  logged(*database_, [&] { return database_->db->IngestExternalFiles(families); });
+  const Snapshot held = holds_off_snapshots ? nullptr : snapshot();
+  if (holds_off_snapshots) ++database_->snapshot_holds;
+  bool is_in = false;
+  const Result<void> ingested = guarded([&] {
+    database_->caches->while_writing({}, ranges, [&] {
+      logged(*database_, [&] { return database_->db->IngestExternalFiles(families); });
+      is_in = true;
+      database_->spare_cursors->drop_all();
+      if (holds_off_snapshots) advance_sequence(*database_);
+    });
+  });
+  if (holds_off_snapshots) ++database_->snapshot_holds;
+  database_->snapshot_holds.notify_all();
+  // A later failure stops the next write.
+  if (!is_in) ingested.value();
 }
 
 std::unique_lock<std::recursive_mutex> Storage::hold_off_checkpoints() {
@@ -267,7 +284,7 @@ void Storage::purge(std::span<const KeyRange> ranges) {
       return !Iterator(*this, {.fill_cache = false}, range).valid();
     });
   };
-  const Result<void> purged = guarded([&] {
+  const auto compact_away = [&] {
     if (Iterator::finds_erased_keys()) forget_the_empty();
     // An automatic compaction can carry keys below the level at which ours has decided to stop, but
     // only as often as there are levels.
@@ -280,7 +297,10 @@ void Storage::purge(std::span<const KeyRange> ranges) {
       compact_range(*database_, all, rocksdb::BottommostLevelCompaction::kForceOptimized);
       forget_the_empty();
     }
-  });
+    advance_sequence(*database_);
+  };
+  const Result<void> purged =
+      guarded([&] { database_->caches->while_writing({}, ranges, compact_away); });
   if (!purged.ok()) database_->health->note(rocksdb::Status::Aborted(purged.error().message));
 }
 
@@ -298,6 +318,24 @@ void Storage::compact() {
   for (std::size_t family = 0; family < family_names.size(); ++family) {
     compact_range(*database_, {static_cast<Family>(family)},
                   rocksdb::BottommostLevelCompaction::kForceOptimized);
+  }
+}
+
+void Storage::when_reads_want_tidying(std::function<void()> due) {
+  database_->overlap.when_due = std::move(due);
+}
+
+void Storage::tidy() {
+  if (database_->directory.is_read_only() || database_->health->has_failed()) return;
+  database_->bloom_form.value().choose();
+  for (const Family family : {Family::rows, Family::local_index, Family::global_index}) {
+    database_->dead_keys.if_crowded(*database_->db, database_->handle(family), family, [&] {
+      compact_range(*database_, {family}, rocksdb::BottommostLevelCompaction::kForceOptimized);
+      // Its few records would keep the logs, in which the dead keys are too.
+      flush(Family::catalog);
+    });
+    if (database_->overlap.is_worth_merging(*database_->db, database_->handle(family), family))
+      reclaim({family});
   }
 }
 
@@ -356,7 +394,8 @@ void Storage::report(Statistics& statistics) const {
   statistics.spilled_bytes = database_->meter->spilled_bytes;
 
   const rocksdb::Statistics& tickers = *database_->statistics;
-  statistics.cache_hits = tickers.getTickerCount(rocksdb::BLOCK_CACHE_DATA_HIT);
+  statistics.cache_hits =
+      tickers.getTickerCount(rocksdb::BLOCK_CACHE_DATA_HIT) + database_->caches->hits();
   statistics.cache_misses = tickers.getTickerCount(rocksdb::BLOCK_CACHE_DATA_MISS);
   statistics.stalled = std::chrono::microseconds(tickers.getTickerCount(rocksdb::STALL_MICROS));
 }

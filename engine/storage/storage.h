@@ -61,6 +61,7 @@ class Storage final : public Scratch {
   struct Read {
     /// Null for the latest state.
     const rocksdb::Snapshot* snapshot = nullptr;
+    /// Without it, a read also goes past the caches of rows and entries.
     bool fill_cache = true;
   };
 
@@ -97,6 +98,8 @@ class Storage final : public Scratch {
   void close();
 
   [[nodiscard]] Snapshot snapshot() const;
+  /// Null where `snapshot` would wait for `ingest_for_good`.
+  [[nodiscard]] Snapshot snapshot_at_once() const;
   bool get(Family family, std::string_view key, Read read, std::string& value) const;
   /// Calls `found` with the position and the value of each key that exists. Keys may repeat.
   void get_many(Family family, std::span<const std::string_view> keys, Read read,
@@ -108,6 +111,9 @@ class Storage final : public Scratch {
   /// Adds the runs' keys in one durable, atomic step, after making the log durable too. The runs do
   /// not overlap each other.
   void ingest(std::span<SortedRun> runs);
+  /// The same, but `snapshot` waits meanwhile. Then, unless there is an older snapshot, the files
+  /// need no sequence number, which RocksDB would soon rewrite them to be rid of.
+  void ingest_for_good(std::span<SortedRun> runs);
   /// Waits for any checkpoint under way, as `ingest` would, and keeps the next from starting. Take
   /// it before a lock that writers need and that is held across `ingest`.
   [[nodiscard]] std::unique_lock<std::recursive_mutex> hold_off_checkpoints();
@@ -128,7 +134,12 @@ class Storage final : public Scratch {
   void flush();
   void flush(Family family);
   void compact();
-  /// Makes `reclaim` and `compact` give up, now and from now on.
+  /// Compacts each family that is half deleted keys, or is read much and in many runs. Cheap if
+  /// there is none. One thread at a time may call it: after writes, and when reads call `due`.
+  void tidy();
+  /// Call it before any read.
+  void when_reads_want_tidying(std::function<void()> due);
+  /// Makes `reclaim` and both of these give up, now and from now on.
   void stop_reclaiming();
   /// Whether no flush or compaction is running or due.
   [[nodiscard]] bool settled() const;
@@ -144,6 +155,8 @@ class Storage final : public Scratch {
   static std::string version();
 
  private:
+  void ingest(std::span<SortedRun> runs, bool holds_off_snapshots);
+
   friend class Checkpoint;
   friend class Iterator;
   friend SortedRun;

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "engine/failure.h"
+#include "engine/storage/bloom_form.h"
 #include "engine/storage/release.h"
 #include "engine/storage/safe_options.h"
 #include "engine/storage/storage.h"
@@ -39,12 +40,11 @@ void cache_metadata(rocksdb::BlockBasedTableOptions& table) {
   table.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
   table.partition_filters = true;
   table.enable_index_compression = false;
-  table.metadata_cache_options = {
-      .top_level_index_pinning = rocksdb::PinningTier::kAll,
-      // Every read asks each of these files.
-      .partition_pinning = rocksdb::PinningTier::kFlushedAndSimilar,
-      // Release 1 wrote them whole, and too large to be read again at each miss.
-      .unpartitioned_pinning = rocksdb::PinningTier::kAll};
+  table.metadata_cache_options = {.top_level_index_pinning = rocksdb::PinningTier::kAll,
+                                  // Every read asks each of these files.
+                                  .partition_pinning = rocksdb::PinningTier::kFlushedAndSimilar,
+                                  // Whole ones are too large to be read again at each miss.
+                                  .unpartitioned_pinning = rocksdb::PinningTier::kAll};
 }
 
 rocksdb::Options defaults_for(Family family, const StoreOptions& store,
@@ -83,7 +83,7 @@ rocksdb::Options defaults_for(Family family, const StoreOptions& store,
   if (family == Family::rows) {
     table.block_size = row_block_bytes;
     // Every write asks for the old row, and often there is none.
-    table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(14));
+    table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(bloom_bits_per_row));
     options.memtable_whole_key_filtering = true;
     options.memtable_prefix_bloom_size_ratio = 0.01;
   }
@@ -99,6 +99,8 @@ Tuning tuning_for(const StoreOptions& options) {
   strictly.ignore_unsupported_options = false;
 
   Tuning tuning;
+  tuning.block_cache_bytes = options.cache_bytes;
+  tuning.read_cache_bytes = 2 * std::min(options.cache_bytes, options.write_buffer_bytes / 2);
   for (std::size_t family = 0; family < family_names.size(); ++family) {
     rocksdb::Options chosen;
     const rocksdb::Status status = rocksdb::GetOptionsFromString(

@@ -12,6 +12,9 @@ struct Tuning {
   rocksdb::DBOptions database;
   /// In the order of Family.
   std::vector<rocksdb::ColumnFamilyDescriptor> families;
+  std::uint64_t block_cache_bytes = 0;
+  /// The most that ReadCaches may borrow from the write buffers.
+  std::uint64_t read_cache_bytes = 0;
 };
 
 /// Our settings with the user's on top. Fails on those that could lose or corrupt data.

@@ -129,6 +129,30 @@ TEST_F(ManyKeys, TakeNoMemoryBeyondTheCache) {
   EXPECT_LT(held_by(disk_.path(), look_up_all_over) - by_any_store, 2 * cache_bytes);
 }
 
+TEST(BloomFilters, OfAStoreThatHasOutgrownItsCacheAreReadInParts) {
+  FaultyDisk disk;
+  const auto reads_for_absent_keys = [&](Storage& storage) {
+    storage.tidy();
+    storage.compact();
+    std::atomic<int> reads;
+    disk.before_each_call([&](const DiskCall& call) {
+      if (call.kind == DiskCall::read) ++reads;
+      return Fault::none;
+    });
+    std::string value;
+    for (int number = 0; number < 100; ++number) {
+      EXPECT_FALSE(storage.get(Family::rows, numbered_key(number) + "x", {}, value));
+    }
+    disk.heal();
+    return reads.load();
+  };
+  Storage storage(disk.path(), {.cache_bytes = 256 << 10}, disk.env());
+  put_keys(storage, 0, 20'000);
+  EXPECT_EQ(reads_for_absent_keys(storage), 0);
+  put_keys(storage, 0, 100'000);
+  EXPECT_GT(reads_for_absent_keys(storage), 0);
+}
+
 TEST_F(ManyKeys, AreReadOnceIfTheCacheHasRoom) {
   std::atomic<int> reads;
   const Storage storage(disk_.path(), {}, disk_.env());

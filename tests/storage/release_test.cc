@@ -96,6 +96,7 @@ TEST(AnyRocksDb, LeavesLevel0InAnOrderThatAnyOtherAccepts) {
   const std::string command =
       fmt::format("ldb --db='{}' --try_load_options=false --column_family=rows get {}",
                   folder.path().string(), numbered_key(400'000));
+  // NOLINTNEXTLINE(bugprone-command-processor): the command is our own.
   EXPECT_EQ(std::system(command.c_str()), 0);
 }
 
