@@ -42,12 +42,20 @@ Vantage vantage_for(const TableHandle& table, const std::optional<Snapshot>& sna
   return held.vantage;
 }
 
-std::optional<Row> get_row(const TableHandle& table, const Vantage& vantage, const Key& key,
+std::optional<Row> get_row(const TableHandle& table, const Vantage* vantage, const Key& key,
                            const ReadOptions& options) {
+  Core& core = *table.core;
   const Clock::time_point start = Clock::now();
-  std::optional<Row> row;
-  get_rows(table.core->storage, vantage, *table.locks, {&key, 1}, options, {&row, 1});
-  table.core->meters.gets.record_since(start);
+  const auto get = [&](const Vantage& from) {
+    std::optional<Row> row;
+    get_rows(core.storage, from, *table.locks, {&key, 1}, options, {&row, 1});
+    return row;
+  };
+  std::optional<Row> row =
+      vantage != nullptr
+          ? get(*vantage)
+          : core.catalog.read_latest([&](View view) { return get({std::move(view)}); });
+  core.meters.gets.record_since(start);
   return row;
 }
 

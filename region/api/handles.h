@@ -68,7 +68,8 @@ void check_belongs(const TableHandle& table, const Core& core);
 Vantage vantage_for(const TableHandle& table, const std::optional<Snapshot>& snapshot);
 
 // As Table's functions.
-std::optional<Row> get_row(const TableHandle& table, const Vantage& vantage, const Key& key,
+/// Without a vantage, it reads the latest state.
+std::optional<Row> get_row(const TableHandle& table, const Vantage* vantage, const Key& key,
                            const ReadOptions& options);
 std::vector<std::optional<Row>> get_rows(const TableHandle& table, const Vantage& vantage,
                                          std::span<const Key> keys, const ReadOptions& options);

@@ -2,18 +2,20 @@
 
 #include <boost/intrusive/list.hpp>
 
-#include <array>
 #include <atomic>
 #include <cstdint>
 #include <functional>
 #include <stop_token>
 
 #include "engine/mutex.h"
+#include "region/base/per_thread.h"
 
 namespace regiondb::region {
 
 /// Lets a store close while handles to it are left. Any thread may use it.
 class Lifetime {
+  struct Loans;
+
  public:
   /// A call that uses the storage. The end waits for it.
   class Call {
@@ -45,6 +47,7 @@ class Lifetime {
    private:
     friend Lifetime;
     Lifetime& lifetime_;
+    Loans& loans_;
     std::function<void()> give_back_;
   };
 
@@ -56,18 +59,17 @@ class Lifetime {
   void finish_end();
 
  private:
-  /// Each row that a cursor gives is a call, so threads count theirs apart.
-  struct alignas(64) Calls {
-    std::atomic<std::uint32_t> count;
+  struct Loans {
+    engine::Mutex mutex;
+    boost::intrusive::list<Loan> list GUARDED_BY(mutex);
   };
 
   void wait_for_calls() const;
 
-  std::array<Calls, 16> calls_;
+  PerThread<std::atomic<std::uint32_t>> calls_;
   std::atomic<bool> is_ending_;
   std::stop_source ending_;
-  engine::Mutex mutex_;
-  boost::intrusive::list<Loan> loans_ GUARDED_BY(mutex_);
+  PerThread<Loans> loans_;
 };
 
 }  // namespace regiondb::region

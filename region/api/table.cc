@@ -47,8 +47,11 @@ Result<std::shared_ptr<const Schema>> Table::schema(const std::optional<Snapshot
 }
 
 Result<std::optional<Row>> Table::get(const Key& key, const ReadOptions& options) const {
-  return handle_->core->serve(
-      [&] { return get_row(*handle_, vantage_for(*handle_, options.snapshot), key, options); });
+  return handle_->core->serve([&] {
+    if (!options.snapshot) return get_row(*handle_, nullptr, key, options);
+    const region::Vantage vantage = vantage_for(*handle_, options.snapshot);
+    return get_row(*handle_, &vantage, key, options);
+  });
 }
 
 Result<std::vector<std::optional<Row>>> Table::get_many(std::span<const Key> keys,

@@ -91,7 +91,7 @@ Transaction::~Transaction() = default;
 Result<std::optional<Row>> Transaction::get(const Table& table, const Key& key,
                                             const ReadOptions& options) {
   return state_->serve(
-      [&] { return get_row(state_->readable(table, options), state_->vantage, key, options); });
+      [&] { return get_row(state_->readable(table, options), &state_->vantage, key, options); });
 }
 
 Result<std::vector<std::optional<Row>>> Transaction::get_many(const Table& table,

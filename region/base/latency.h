@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdint>
 
+#include "region/base/per_thread.h"
 #include "regiondb/reports.h"
 
 namespace regiondb::region {
@@ -18,7 +19,8 @@ class LatencyMeter {
   [[nodiscard]] Latency summary() const;
 
  private:
-  std::array<std::atomic<std::uint64_t>, 512> counts_;
+  static constexpr std::size_t buckets = 512;
+  PerThread<std::array<std::atomic<std::uint64_t>, buckets>> counts_;
 };
 
 }  // namespace regiondb::region

@@ -49,9 +49,16 @@ Catalog::Catalog(Storage& storage, bool read_only) : storage_(storage) {
   Tables tables = load_tables(storage_);
   if (read_only) set_outdated_indexes_aside(tables);
   tables_ = std::make_shared<const Tables>(std::move(tables));
+  Copies copies = copies_of(tables_);
+  hand_out(copies);
 }
 
 std::shared_ptr<const Tables> Catalog::tables() const {
+  if (version_ % 2 == 0) {
+    Copy& copy = copies_.mine();
+    const engine::Lock lock(copy.mutex);
+    return copy.tables;
+  }
   const engine::Lock lock(mutex_);
   return tables_;
 }
@@ -59,12 +66,15 @@ std::shared_ptr<const Tables> Catalog::tables() const {
 View Catalog::view() const {
   View view;
   Pending pending;
-  {
+  while (!view.snapshot) {
+    const std::uint64_t version = version_;
+    view = {tables(), storage_.snapshot()};
+    if (is_still(version)) return view;
     const engine::Lock lock(mutex_);
-    view = {tables_, storage_.snapshot()};
-    if (!pending_.tables) return view;
+    view = {tables_, storage_.snapshot_at_once()};
     pending = pending_;
   }
+  if (!pending.tables) return view;
   // A change is being written, which can take long in a stall. The snapshot has all of it or none.
   const Result<std::uint64_t> stored =
       engine::guarded([&] { return load_next_id(storage_, view.read()); });
@@ -125,21 +135,40 @@ std::vector<KeyRange> Catalog::publish(const TableState* before, std::shared_ptr
   return dead;
 }
 
+Catalog::Copies Catalog::copies_of(const std::shared_ptr<const Tables>& tables) {
+  Copies copies;
+  for (auto& copy : copies)
+    copy = {std::make_shared<std::shared_ptr<const Tables>>(tables), tables.get()};
+  return copies;
+}
+
+void Catalog::hand_out(Copies& copies) {
+  std::size_t position = 0;
+  copies_.for_each([&](Copy& copy) {
+    const engine::Lock lock(copy.mutex);
+    copy.tables.swap(copies[position++]);
+  });
+}
+
 void Catalog::write(Storage::Batch& batch, std::shared_ptr<const Tables> next) {
+  Copies copies = copies_of(next);
   const auto set_pending = [&](Pending pending) {
     const engine::Lock lock(mutex_);
     pending_ = std::move(pending);
   };
+  // It differs from the one before, so that a reader can tell whether it sees this batch.
+  std::uint64_t next_id = next_id_;
+  if (next_id == stored_next_id_) ++next_id;
+  if (!batch.empty()) store_next_id(next_id, batch);
+
+  ++version_;
   if (!batch.empty()) {
-    // It differs from the one before, so that a reader can tell whether it sees this batch.
-    std::uint64_t next_id = next_id_;
-    if (next_id == stored_next_id_) ++next_id;
-    store_next_id(next_id, batch);
     set_pending({next, next_id});
     try {
       storage_.write(batch, /*sync=*/false);
     } catch (...) {
       set_pending({});
+      ++version_;
       throw;
     }
     stored_next_id_ = next_id;
@@ -147,6 +176,8 @@ void Catalog::write(Storage::Batch& batch, std::shared_ptr<const Tables> next) {
   const engine::Lock lock(mutex_);
   pending_ = {};
   tables_.swap(next);
+  hand_out(copies);
+  ++version_;
 }
 
 }  // namespace regiondb::region

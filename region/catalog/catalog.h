@@ -1,12 +1,15 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "engine/failure.h"
 #include "engine/mutex.h"
+#include "region/base/per_thread.h"
 #include "region/catalog/tables.h"
 
 namespace regiondb::region {
@@ -30,6 +33,14 @@ class Catalog {
 
   [[nodiscard]] std::shared_ptr<const Tables> tables() const;
   [[nodiscard]] View view() const;
+  /// For a read of one key, which needs no snapshot unless the catalog changes meanwhile. If it
+  /// does, `read` is called again with one.
+  template <typename Read>
+  auto read_latest(const Read& read) const {
+    const std::uint64_t version = version_;
+    auto result = engine::guarded([&] { return read(View{tables()}); });
+    return is_still(version) ? std::move(result).value() : read(view());
+  }
   /// The latest state. Fails with `not_found` once the table has been dropped.
   [[nodiscard]] std::shared_ptr<const TableState> state_of(const TableLocks& table) const;
 
@@ -57,6 +68,19 @@ class Catalog {
     std::uint64_t stored_next_id = 0;
   };
 
+  /// The catalog, behind a lock and a count of owners that few threads share.
+  struct Copy {
+    engine::Mutex mutex;
+    std::shared_ptr<const Tables> tables GUARDED_BY(mutex);
+  };
+  using Copies = std::array<std::shared_ptr<const Tables>, PerThread<Copy>::count>;
+
+  [[nodiscard]] bool is_still(std::uint64_t version) const {
+    return version % 2 == 0 && version_ == version;
+  }
+  static Copies copies_of(const std::shared_ptr<const Tables>& tables);
+  /// Leaves the old ones in `copies`.
+  void hand_out(Copies& copies);
   /// Writes the batch, and makes `next` the catalog.
   void write(Storage::Batch& batch, std::shared_ptr<const Tables> next) REQUIRES(write_mutex_);
 
@@ -68,6 +92,9 @@ class Catalog {
   mutable engine::Mutex mutex_;
   std::shared_ptr<const Tables> tables_ GUARDED_BY(mutex_);
   Pending pending_ GUARDED_BY(mutex_);
+  /// Odd during a change. Only then do readers take `mutex_`.
+  std::atomic<std::uint64_t> version_;
+  mutable PerThread<Copy> copies_;
 };
 
 }  // namespace regiondb::region

@@ -1,5 +1,7 @@
 #include "region/read/gets.h"
 
+#include <boost/container/small_vector.hpp>
+
 #include "region/read/bound_scan.h"
 
 namespace regiondb::region {
@@ -33,7 +35,7 @@ void get_rows(const Storage& storage, const Vantage& vantage, const TableLocks& 
                   rows[i].emplace(layout.columns()).values(), wanted);
   };
 
-  std::vector<std::string> row_keys;
+  boost::container::small_vector<std::string, 1> row_keys;
   row_keys.reserve(keys.size());
   // No row has the table's bare prefix for a key.
   for (const Key& key : keys) row_keys.push_back(row_key_of(layout, key).value_or(layout.prefix()));
@@ -47,8 +49,8 @@ void get_rows(const Storage& storage, const Vantage& vantage, const TableLocks& 
       workspace->reads.add_key(state, primary_key);
     }
   }
-  storage.get_many(Family::rows, std::vector<std::string_view>(row_keys.begin(), row_keys.end()),
-                   view.read(options.fill_cache),
+  const boost::container::small_vector<std::string_view, 1> views(row_keys.begin(), row_keys.end());
+  storage.get_many(Family::rows, {views.data(), views.size()}, view.read(options.fill_cache),
                    [&](std::size_t i, std::string_view packed) { unpack(i, row_keys[i], packed); });
 }
 
