@@ -42,6 +42,21 @@ bool FilterMemory::has_room(std::uint64_t index_id, std::uint64_t block_count) c
          std::any_of(first, end, [](const auto& held) { return !held.second.free_places.empty(); });
 }
 
+std::shared_ptr<const void> FilterMemory::reserve(std::uint64_t bytes) {
+  const engine::Lock lock(mutex_);
+  if (!can_reserve(bytes)) return nullptr;
+  used_bytes_ += bytes;
+  reserved_bytes_ += bytes;
+  return {this, [bytes](FilterMemory* memory) {
+            memory->used_bytes_ -= bytes;
+            memory->reserved_bytes_ -= bytes;
+          }};
+}
+
+bool FilterMemory::can_reserve(std::uint64_t bytes) const {
+  return bytes <= limit_bytes_ - used_bytes_ && reserved_bytes_ + bytes <= limit_bytes_ / 4 * 3;
+}
+
 FilterMemory::Shelves::iterator FilterMemory::shelf_with_room(Shelves::key_type kind) {
   std::uint64_t places = 0;
   for (auto [shelf, end] = shelves_.equal_range(kind); shelf != end; ++shelf) {

@@ -38,6 +38,10 @@ class FilterMemory {
   /// Empty blocks, until the last pointer to them goes; null if there is no room.
   std::shared_ptr<const FilterBlocks> take(std::uint64_t index_id, std::uint64_t block_count);
   [[nodiscard]] bool has_room(std::uint64_t index_id, std::uint64_t block_count) const;
+  /// For a range filter: that much counts as used until the last pointer goes; null if there is no
+  /// room. A quarter is kept for the filters on shelves.
+  std::shared_ptr<const void> reserve(std::uint64_t bytes);
+  [[nodiscard]] bool can_reserve(std::uint64_t bytes) const;
   /// With the free places on shelves.
   [[nodiscard]] std::uint64_t used_bytes() const { return used_bytes_; }
 
@@ -59,6 +63,7 @@ class FilterMemory {
 
   const std::uint64_t limit_bytes_;
   std::atomic<std::uint64_t> used_bytes_;
+  std::atomic<std::uint64_t> reserved_bytes_;
   mutable engine::Mutex mutex_;
   Shelves shelves_ GUARDED_BY(mutex_);
 };

@@ -9,10 +9,14 @@ struct Cursor::State {
   State(const region::TableHandle& table, region::Vantage vantage, const Scan& scan,
         std::optional<std::size_t> region)
       : core(table.core),
-
         reader(core->storage, core->options.cache_bytes, std::move(vantage), *table.locks, scan,
                region),
         loan(core->lifetime, [this] { reader.close(); }) {}
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+  ~State() {
+    if (reader.ask_for_range_filter()) core->background.wake_filters();
+  }
 
   std::shared_ptr<region::Core> core;
   std::optional<region::Clock::time_point> started = region::Clock::now();

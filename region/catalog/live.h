@@ -37,6 +37,10 @@ struct IndexActivity {
   std::atomic<double> build_progress;
   /// Some thread has taken on its build.
   std::atomic<bool> claimed;
+  /// Since its range filter was last made, a scan has gained from one, or would have.
+  std::atomic<bool> wants_range_filter;
+  /// When there was last no room for one.
+  std::atomic<std::chrono::steady_clock::time_point> range_filter_refused;
 };
 
 /// What stays the same object through all of a table's states.

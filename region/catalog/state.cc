@@ -117,6 +117,7 @@ Region& TableState::edit_region(std::size_t position) {
 
 void TableState::discard_entries(Index& index) {
   index.complete = false;
+  index.range_filter = index.next_range_filter = nullptr;
   for (std::size_t position = 0; position < regions.size(); ++position) {
     if (regions[position]->find(index.id()) == nullptr) continue;
     std::erase_if(edit_region(position).indexes,

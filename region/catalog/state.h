@@ -9,7 +9,7 @@
 //     the next starts.
 //  2. An index holds exactly the entries that its definition gives for the rows, in each region
 //     that lists it or, if global, once it is complete. An active or inactive index is complete.
-//  3. A filter holds the leading values of every entry that a snapshot paired with its state sees.
+//  3. A filter knows of every entry that a snapshot paired with its state sees.
 //
 // Index states:
 //
@@ -31,6 +31,7 @@
 #include <vector>
 
 #include "engine/storage/storage.h"
+#include "index/range_filter.h"
 #include "index/region_filter.h"
 #include "region/catalog/live.h"
 #include "region/catalog/records.h"
@@ -73,6 +74,9 @@ struct Index : IndexRecord {
   std::shared_ptr<IndexActivity> activity = std::make_shared<IndexActivity>();
   /// Derived: a local index's filters, by region position.
   std::vector<index::FilterBlocks> filters{};
+  /// A local index's, once scans have wanted one. Writers also add to the next, while it is filled.
+  std::shared_ptr<index::RangeFilter> range_filter{};
+  std::shared_ptr<index::RangeFilter> next_range_filter{};
 
   [[nodiscard]] std::uint64_t id() const { return layout->id(); }
   /// Whether a writer to this region must write its entries.

@@ -58,6 +58,11 @@ ScanEstimate estimate_scan(const Storage& storage, Storage::Read read, const Tab
   if (bound.index == nullptr) lanes.keep_regions_of(lanes.spans());
   const KeyEstimate keys = estimate_keys(storage, read, lanes);
   ScanEstimate estimate{keys.keys, lanes.regions_kept(), keys.seeks};
+  if (scan.limit && !scan.where && bound.index != nullptr && bound.index->range_filter) {
+    const std::uint64_t rows = std::min(*scan.limit, keys.keys);
+    estimate.seeks =
+        std::min(keys.seeks, lanes.spans().size() + Lanes::entries_in_first_part + 2 * rows);
+  }
   // For all rows, the regions' sizes tell more than RocksDB can.
   if (bound.index == nullptr && scan.ranges.empty() && !keys.exact && keys.mean_bytes > 0) {
     estimate.rows = std::max(keys.counted, table.bytes() / keys.mean_bytes);

@@ -23,7 +23,7 @@ bool KeyScan::take_next_source() {
   }
   current_ = nullptr;
   while (waiting_.empty()) {
-    if (unsought_.empty() && !take_next_span()) return false;
+    if (unsought_.empty() && !take_next_part()) return false;
     seek_next_lanes();
     std::ranges::make_heap(waiting_, comes_later);
   }
@@ -33,26 +33,41 @@ bool KeyScan::take_next_source() {
   return true;
 }
 
-bool KeyScan::take_next_span() {
+bool KeyScan::take_next_part() {
+  const bool reverse = order_ == Order::reverse;
   const std::vector<index::Span>& spans = lanes_.spans();
-  if (spans_taken_ == spans.size()) return false;
-  const std::size_t position = spans_taken_++;
-  unsought_ = lanes_.of(spans[order_ == Order::reverse ? spans.size() - 1 - position : position]);
-
-  if (!after_.empty()) {
-    for (auto& [range, prefix_bytes] : unsought_) {
-      const std::string passed = range.begin.substr(0, prefix_bytes) + after_;
-      if (order_ == Order::reverse) {
-        range.end = std::min(range.end, passed);
-      } else {
-        range.begin = std::max(range.begin, passed + '\0');
-      }
-    }
-    std::erase_if(unsought_, [](const Lane& lane) { return lane.range.begin >= lane.range.end; });
+  while (!rest_of_span_) {
+    if (spans_taken_ == spans.size()) return false;
+    const std::size_t position = spans_taken_++;
+    start_span(spans[reverse ? spans.size() - 1 - position : position]);
   }
+  // In any order, lanes are sought one at a time anyway.
+  unsought_ =
+      lanes_.take(rest_of_span_, order_ == Order::any ? SIZE_MAX : entries_in_part_, reverse);
+  entries_in_part_ *= 4;
   std::ranges::reverse(unsought_);
-  lanes_skipped_ += lanes_.width() - unsought_.size();
+
+  std::size_t repeated = 0;
+  if (rest_of_span_) was_sought_.resize(lanes_.width());
+  for (const Lane& lane : was_sought_.empty() ? std::span<Lane>() : unsought_) {
+    repeated += was_sought_[lane.region] ? 1 : 0;
+    was_sought_[lane.region] = true;
+  }
+  repeated_seeks_ += repeated;
+  lanes_skipped_ -= unsought_.size() - repeated;
   return true;
+}
+
+void KeyScan::start_span(index::Span span) {
+  lanes_skipped_ += lanes_.width();
+  was_sought_.clear();
+  entries_in_part_ = Lanes::entries_in_first_part;
+  if (!after_.empty() && order_ == Order::reverse) {
+    span.end = span.end.empty() ? after_ : std::min(span.end, after_);
+  } else if (!after_.empty()) {
+    span.begin = std::max(span.begin, after_ + '\0');
+  }
+  if (span.end.empty() || span.begin < span.end) rest_of_span_ = std::move(span);
 }
 
 void KeyScan::seek_next_lanes() {
@@ -70,7 +85,7 @@ void KeyScan::seek_next_lanes() {
     sources_[i].prefix_bytes = lane.prefix_bytes;
     if (sources_[i].iterator.valid()) waiting_.push_back(&sources_[i]);
   }
-  lanes_sought_ += count;
+  seeks_ += count;
 }
 
 void KeyScan::stop_filling_cache() {

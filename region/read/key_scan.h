@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,7 +34,7 @@ class KeyScan {
   void close() { sources_.clear(); }
   [[nodiscard]] const Lanes& lanes() const { return lanes_; }
   [[nodiscard]] Storage::Read read() const { return read_; }
-  [[nodiscard]] std::uint64_t lanes_sought() const { return lanes_sought_; }
+  [[nodiscard]] std::uint64_t lanes_sought() const { return seeks_ - repeated_seeks_; }
   [[nodiscard]] std::uint64_t lanes_skipped() const { return lanes_skipped_; }
 
  private:
@@ -45,7 +45,8 @@ class KeyScan {
   };
 
   bool take_next_source();
-  bool take_next_span();
+  bool take_next_part();
+  void start_span(index::Span span);
   void seek_next_lanes();
 
   const Storage& storage_;
@@ -55,6 +56,11 @@ class KeyScan {
   std::string after_;
 
   std::size_t spans_taken_ = 0;
+  /// A span is taken in growing parts, so that a scan which ends early has sought few regions.
+  std::optional<index::Span> rest_of_span_;
+  std::size_t entries_in_part_ = 0;
+  /// By position, the regions sought for the span; empty while it is in one part.
+  std::vector<bool> was_sought_;
   /// Those yet to be sought, last first.
   std::vector<Lane> unsought_;
   /// Kept from span to span.
@@ -62,7 +68,8 @@ class KeyScan {
   /// A heap of the sources that have keys left, but for the current one.
   std::vector<Source*> waiting_;
   Source* current_ = nullptr;
-  std::uint64_t lanes_sought_ = 0;
+  std::uint64_t seeks_ = 0;
+  std::uint64_t repeated_seeks_ = 0;
   std::uint64_t lanes_skipped_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "engine/codec/bytes.h"
 #include "index/prefixes.h"
@@ -10,6 +11,9 @@ namespace regiondb::region {
 namespace {
 
 using index::Span;
+
+/// To seek in so few is about as quick as to ask a range filter.
+constexpr std::size_t few_regions = 4;
 
 Lane lane_under(Family family, const std::string& prefix, const Span& span) {
   const auto under_prefix = [&](const std::string& key) {
@@ -48,7 +52,8 @@ void Lanes::keep_regions_of(std::span<const Span> primary_keys) {
   const Regions& regions = table_->regions;
   kept_.assign(regions.size(), false);
   for (const Span& span : primary_keys) {
-    for (const auto& [range, prefix_bytes] : row_lanes(span)) {
+    for (const Lane& lane : row_lanes(span)) {
+      const KeyRange& range = lane.range;
       std::size_t position = region_of(regions, layout.place_of(range.begin));
       const bool to_the_end = !range.end.starts_with(layout.prefix());
       do {
@@ -59,9 +64,35 @@ void Lanes::keep_regions_of(std::span<const Span> primary_keys) {
   }
 }
 
-std::vector<Lane> Lanes::of(const Span& span) const {
-  if (index_ == nullptr) return row_lanes(span);
-  return index_->layout->is_global() ? global_lanes(span) : local_lanes(span);
+std::vector<Lane> Lanes::of(Span span) const {
+  std::optional<Span> whole(std::move(span));
+  return take(whole, SIZE_MAX, false);
+}
+
+std::vector<Lane> Lanes::take(std::optional<Span>& span, std::size_t entries, bool reverse) const {
+  Span part = std::exchange(span, std::nullopt).value();
+  if (index_ == nullptr) return row_lanes(part);
+  if (index_->layout->is_global()) return global_lanes(part);
+
+  std::vector<std::size_t> positions = regions_with_value(part);
+  has_fanned_out_ |= positions.size() > few_regions;
+  if (positions.size() > few_regions && index_->range_filter) {
+    const auto cut = entries < 2 * positions.size()
+                         ? index_->range_filter->cut(part, entries, reverse)
+                         : std::nullopt;
+    if (cut) {
+      Span& rest = span.emplace(part);
+      (reverse ? part.begin : part.end) = (reverse ? rest.end : rest.begin) = *cut;
+    }
+    keep_regions_in_range(part, positions);
+  }
+  std::vector<Lane> lanes;
+  lanes.reserve(positions.size());
+  for (const std::size_t position : positions) {
+    const std::string prefix = index_prefix(*index_->layout, table_->regions[position]->prefix);
+    lanes.emplace_back(lane_under(Family::local_index, prefix, part)).region = position;
+  }
+  return lanes;
 }
 
 std::size_t Lanes::width() const {
@@ -91,7 +122,7 @@ std::vector<Lane> Lanes::row_lanes(const Span& span) const {
   return lanes;
 }
 
-std::vector<Lane> Lanes::local_lanes(const Span& span) const {
+std::vector<std::size_t> Lanes::regions_with_value(const Span& span) const {
   const index::IndexLayout& layout = *index_->layout;
   std::vector<std::size_t> positions;
   if (span.equal_parts >= layout.leading_parts()) {
@@ -101,13 +132,24 @@ std::vector<Lane> Lanes::local_lanes(const Span& span) const {
     positions.resize(table_->regions.size());
     std::iota(positions.begin(), positions.end(), 0);
   }
-  std::vector<Lane> lanes;
-  for (const std::size_t position : positions) {
-    if (!kept_.empty() && !kept_[position]) continue;
-    lanes.push_back(lane_under(Family::local_index,
-                               index_prefix(layout, table_->regions[position]->prefix), span));
+  if (!kept_.empty()) std::erase_if(positions, [&](std::size_t region) { return !kept_[region]; });
+  return positions;
+}
+
+void Lanes::keep_regions_in_range(const Span& span, std::vector<std::size_t>& positions) const {
+  const std::optional<std::vector<std::size_t>> cells = index_->range_filter->cells_in(span);
+  if (!cells) return;
+  const std::vector<std::string>& starts = index_->range_filter->cell_starts();
+  const Regions& regions = table_->regions;
+  std::vector<bool> overlaps_a_cell(regions.size());
+  for (const std::size_t cell : *cells) {
+    std::size_t position = region_of(regions, starts[cell]);
+    do {
+      overlaps_a_cell[position++] = true;
+    } while (position < regions.size() &&
+             (cell + 1 == starts.size() || regions[position]->start < starts[cell + 1]));
   }
-  return lanes;
+  std::erase_if(positions, [&](std::size_t region) { return !overlaps_a_cell[region]; });
 }
 
 std::vector<Lane> Lanes::global_lanes(const Span& span) const {

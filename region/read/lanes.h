@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -13,12 +14,17 @@ namespace regiondb::region {
 struct Lane {
   KeyRange range;
   std::size_t prefix_bytes = 0;
+  /// In a local index, the position of its region.
+  std::size_t region = 0;
 };
 
 /// Where the keys of some spans are stored. Filters and bounds change how many lanes there are to
 /// seek, and never which keys are in them.
 class Lanes {
  public:
+  /// Enough for a first page of ten.
+  static constexpr std::size_t entries_in_first_part = 11;
+
   /// A null index means the rows. The table must outlive it.
   Lanes(const TableState& table, const Index* index, std::vector<index::Span> spans)
       : table_(&table), index_(index), spans_(std::move(spans)) {}
@@ -31,14 +37,22 @@ class Lanes {
   [[nodiscard]] const TableState& table() const { return *table_; }
   [[nodiscard]] const Index* index() const { return index_; }
   [[nodiscard]] const std::vector<index::Span>& spans() const { return spans_; }
-  [[nodiscard]] std::vector<Lane> of(const index::Span& span) const;
+  [[nodiscard]] std::vector<Lane> of(index::Span span) const;
+  /// The lanes of the start of `span`, or if `reverse` of its end, which is then taken out of it.
+  /// That part has about so many `entries` if this spares seeks, and otherwise it is all of the
+  /// span.
+  std::vector<Lane> take(std::optional<index::Span>& span, std::size_t entries, bool reverse) const;
+  /// Whether some span would have had many lanes without a range filter.
+  [[nodiscard]] bool has_fanned_out() const { return has_fanned_out_; }
   /// The lanes that a span has if none is left out.
   [[nodiscard]] std::size_t width() const;
   [[nodiscard]] std::size_t regions_kept() const;
 
  private:
   [[nodiscard]] std::vector<Lane> row_lanes(const index::Span& span) const;
-  [[nodiscard]] std::vector<Lane> local_lanes(const index::Span& span) const;
+  /// These two give positions of regions, ascending.
+  [[nodiscard]] std::vector<std::size_t> regions_with_value(const index::Span& span) const;
+  void keep_regions_in_range(const index::Span& span, std::vector<std::size_t>& positions) const;
   [[nodiscard]] std::vector<Lane> global_lanes(const index::Span& span) const;
 
   const TableState* table_;
@@ -47,6 +61,7 @@ class Lanes {
   /// By region position; empty if all are kept.
   std::vector<bool> kept_;
   std::optional<KeyRange> kept_rows_;
+  mutable bool has_fanned_out_ = false;
 };
 
 }  // namespace regiondb::region

@@ -155,6 +155,7 @@ bool Reader::next_from_fetched() {
 
 bool Reader::fetch() {
   fetched_count_ = fetched_used_ = 0;
+  if (!condition_) fetch_size_ = std::min<std::uint64_t>(fetch_size_, rows_left_);
   while (fetched_count_ < fetch_size_ && next_key()) {
     if (fetched_count_ == fetched_.size()) fetched_.emplace_back();
     Fetched& entry = fetched_[fetched_count_++];
@@ -186,6 +187,14 @@ std::string Reader::position() const {
     engine::fail(ErrorCode::invalid_argument, "a scan in no fixed order has no position");
   }
   return engine::to_hex(position_);
+}
+
+bool Reader::ask_for_range_filter() const {
+  // A scan that reads more would find entries in nearly all regions.
+  const bool is_short = counters_.entries_read < 4 * table_.regions.size();
+  if (!keys_.stored().lanes().has_fanned_out() || !is_short) return false;
+  std::atomic<bool>& wanted = scan_.index->activity->wants_range_filter;
+  return !wanted && !wanted.exchange(true);
 }
 
 ScanCounters Reader::counters() const {

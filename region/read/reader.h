@@ -25,6 +25,8 @@ class Reader {
   void close();
   [[nodiscard]] std::string position() const;
   [[nodiscard]] ScanCounters counters() const;
+  /// Notes it if this scan has been of the kind that a range filter serves. True if that is news.
+  [[nodiscard]] bool ask_for_range_filter() const;
 
  private:
   /// An entry, and the row that it points to.

@@ -94,6 +94,13 @@ void WriteSet::write_entry(const Placed& placed, const Index& index, const index
   } else {
     batch_.erase(family_of(layout), stored_key_);
   }
+  for (index::RangeFilter* const filter :
+       {index.range_filter.get(), index.next_range_filter.get()}) {
+    if (filter == nullptr) continue;
+    if (present)
+      filter->add(entry.key, filter->cell_of(layout.table().place_of(placed.row->row_key)));
+    filter->note_change();
+  }
 
   auto writes = std::ranges::find(index_writes_, index.activity.get(), &IndexWrites::activity);
   if (writes == index_writes_.end()) writes = index_writes_.insert(writes, {index.activity.get()});

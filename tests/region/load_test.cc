@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "tests/support/store_test.h"
 
 namespace regiondb::test {
@@ -104,6 +106,45 @@ TEST_F(Loads, AnObserverSeesEveryLoadedRow) {
       .value();
   loader_of_a_thousand(table).finish().value();
   EXPECT_EQ(seen, 1000);
+}
+
+class LoadedFiles : public StoreTest {
+ protected:
+  static void load(const Table& table) {
+    Loader loader = table.loader({"id", "age"}).value();
+    for (std::int64_t id = 0; id < 1000; ++id) loader.add(std::vector<Value>{id, id}).value();
+    EXPECT_TRUE(loader.finish().value().ingested);
+  }
+};
+
+TEST_F(LoadedFiles, AreWrittenOnce) {
+  const Table table = indexed_people(0);
+  load(table);
+  EXPECT_EQ(ids_of(table.scan({.index = "by_city"})).size(), 1000);
+  store().settle().value();
+  const Statistics statistics = store().statistics();
+  EXPECT_EQ(statistics.rows.compaction + statistics.entries.compaction, 0);
+}
+
+TEST_F(LoadedFiles, ThreadsSnapshotsShowAllOfThemOrNoneForGood) {
+  for (int round = 0; round < 20; ++round) {
+    const Table table = store().create_table(people("t" + std::to_string(round))).value();
+    table.create_index({.name = "by_age", .key = {"age"}}).value();
+    // The entries' file then overlaps a dead key, and so takes another sequence number than the
+    // rows'.
+    table.insert({{"id", -1}, {"age", 500}}).value();
+    table.erase({-1}).value();
+    const std::optional<Snapshot> before =
+        round % 4 == 0 ? std::optional(store().snapshot()) : std::nullopt;
+    const std::jthread loading([&] { load(table); });
+    for (std::size_t rows = 0; rows == 0; std::this_thread::yield()) {
+      const Snapshot snapshot = store().snapshot();
+      rows = ids_of(table.scan({.read = {snapshot}})).size();
+      ASSERT_EQ(rows % 1000, 0);
+      ASSERT_EQ(ids_of(table.scan({.index = "by_age", .read = {snapshot}})).size(), rows);
+    }
+    EXPECT_EQ(table.get({7}, {before}).value().has_value(), !before);
+  }
 }
 
 }  // namespace

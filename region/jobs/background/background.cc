@@ -3,6 +3,7 @@
 #include <chrono>
 #include <utility>
 
+#include "region/jobs/background/range_filters.h"
 #include "region/jobs/background/size_policy.h"
 #include "region/jobs/rewrite/build.h"
 #include "region/jobs/rewrite/filters.h"
@@ -30,14 +31,22 @@ double least_build_progress(const Tables& tables) {
 
 Background::Background(const Workshop& shop)
     : shop_(shop),
-      reclaimer_([this](const Job& job) { reclaim_erased(job); }),
-      filters_([&shop](const Job& job) { refresh_filters(shop, job); }),
+      reclaimer_([this](const Job& job) {
+        reclaim_erased(job);
+        shop_.storage.tidy();
+      }),
+      filters_([&shop](const Job& job) {
+        refresh_filters(shop, job);
+        refresh_range_filters(shop, job);
+      }),
       size_policy_([&shop](const Job& job) {
         if (!shop.options.read_only) apply_size_policy(shop, job);
       }),
       builder_([&shop](const Job& job) {
         if (!shop.options.read_only) build_waiting_indexes(shop, job);
-      }) {}
+      }) {
+  shop.storage.when_reads_want_tidying([this] { reclaimer_.wake(); });
+}
 
 void Background::wake_all() {
   builder_.wake();

@@ -16,11 +16,13 @@ class Background {
   explicit Background(const Workshop& shop);
 
   void wake_all();
-  /// Regions have grown or shrunk, and filters have filled.
+  /// Regions have grown or shrunk, filters have filled, and keys have died.
   void wake_after_write() {
     size_policy_.wake();
     filters_.wake();
+    reclaimer_.wake();
   }
+  void wake_filters() { filters_.wake(); }
   /// The ranges have been erased.
   void reclaim(std::span<const engine::KeyRange> ranges) noexcept;
 

@@ -146,7 +146,9 @@ class Verification {
       const Region::LocalIndex* const held = region.find(index.id());
       for (const index::Entry& entry : entries_.all()) {
         make_stored_key(layout, region.prefix, entry.key, key_);
-        bool is_known = true;
+        const auto& ranges = index.range_filter;
+        bool is_known = !ranges || ranges->may_contain(
+                                       entry.key, ranges->cell_of(table.layout->place_of(row_key)));
         layout.for_each_filter_hash(entry.key, [&](std::uint64_t hash) {
           is_known &= held == nullptr || !held->filter || held->filter->may_contain(hash);
         });

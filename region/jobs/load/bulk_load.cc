@@ -121,9 +121,10 @@ bool BulkLoad::ingest(ConflictLog& conflicts, const Job& job) {
   for (std::size_t position = 0; position < table->regions.size(); ++position) {
     for (Region::LocalIndex& held : unfiltered->edit_region(position).indexes) held.filter.reset();
   }
+  for (Index& index : unfiltered->indexes) index.range_filter = index.next_range_filter = nullptr;
   Storage::Batch nothing(shop_.storage);
   shop_.alterer.publish(table.get(), unfiltered, nothing);
-  shop_.storage.ingest(runs_);
+  shop_.storage.ingest_for_good(runs_);
   conflicts.add_table(locks_.id);
   account_for_ingestion();
   shop_.steps.reach(Step::load_ingested);
