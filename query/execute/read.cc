@@ -4,6 +4,7 @@
 
 #include "engine/codec/key_codec.h"
 #include "engine/sort/sorter.h"
+#include "query/plan/hops.h"
 
 namespace regiondb::query {
 namespace {
@@ -66,6 +67,43 @@ class ScannedRows : public RowSource {
   const Node* filter_;
   Context& context_;
   Cursor cursor_;
+};
+
+class SkippedRows : public RowSource {
+ public:
+  SkippedRows(Access& access, Path path, Context& context)
+      : access_(access),
+        path_(std::move(path)),
+        context_(context),
+        hops_(access.relation(), path_.legs[0]),
+        hops_left_(path_.legs[0].most_hops) {}
+
+  const Row* next() override {
+    while (rows_ || start_next_scan()) {
+      if (const Row* row = rows_->next()) return row;
+      rows_.reset();
+    }
+    return nullptr;
+  }
+
+ private:
+  bool start_next_scan() {
+    if (is_last_) return false;
+    is_last_ = hops_left_-- == 0;
+    ScannedRows probe(access_, hops_.probe(), nullptr, context_);
+    const Row* const first = probe.next();
+    if (first == nullptr) return false;
+    rows_.emplace(access_, is_last_ ? hops_.rest() : hops_.pass(*first), path_.filter, context_);
+    return true;
+  }
+
+  Access& access_;
+  Path path_;
+  Context& context_;
+  Hops hops_;
+  std::uint64_t hops_left_;
+  bool is_last_ = false;
+  std::optional<ScannedRows> rows_;
 };
 
 /// Sorts together the primary keys that all legs give, and looks up those that came often enough.
@@ -154,6 +192,8 @@ Rows read_rows(Access& access, Path path, Context& context) {
     return std::make_unique<CombinedRows>(access, std::move(path), context);
   }
   if (path.legs[0].is_empty) return listed_rows(std::make_shared<std::vector<Column>>(), {});
+  if (!path.legs[0].tails.empty())
+    return std::make_unique<SkippedRows>(access, std::move(path), context);
   return std::make_unique<ScannedRows>(access, path.legs[0].scan, path.filter, context);
 }
 

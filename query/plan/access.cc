@@ -5,6 +5,7 @@
 #include <map>
 
 #include "engine/names.h"
+#include "query/plan/hops.h"
 
 namespace regiondb::query {
 namespace {
@@ -14,6 +15,10 @@ constexpr double seek_cost = 8;
 constexpr double entry_cost = 0.7;
 constexpr double fetch_cost = 6;
 constexpr double sort_cost = 1.5;
+/// Of a skip scan's two cursors for each value, without their seeks.
+constexpr double hop_cost = 16;
+/// To weigh a skip scan costs about as much as this.
+constexpr double least_skipped_cost = 1000;
 /// A table is taken to have this many rows at least, since one that is tiny now may not stay so.
 constexpr double fewest_table_rows = 100;
 
@@ -38,14 +43,15 @@ class Access::Chooser {
     }
     std::vector<std::vector<Leg>> unions;
     if (!is_hinted) unions = possible_unions();
-    if (candidates_.size() == 1 && unions.empty()) return chosen(candidates_[0]);
+    const bool may_skip = std::ranges::any_of(access_.routes_, &Route::may_skip);
+    if (candidates_.size() == 1 && unions.empty() && !may_skip) return chosen(candidates_[0]);
 
-    for (Candidate& candidate : candidates_) {
-      candidate.size = size_of(candidate.leg());
-      matches_ = std::min(matches_, candidate.size.rows);
-    }
+    estimate_candidates();
     for (std::vector<Leg>& legs : unions) weigh_union(std::move(legs));
     if (!is_hinted) weigh_intersection();
+    for (const Route& route : access_.routes_) {
+      if (!is_hinted || std::ranges::count(access_.hinted_, &route) > 0) weigh_skipping(route);
+    }
     // On a tie the last, which is the newest index, wins.
     Candidate* best = nullptr;
     for (Candidate& candidate : candidates_) {
@@ -76,6 +82,7 @@ class Access::Chooser {
   Path chosen(Candidate& candidate) {
     // That no row can match is true of these parameters only.
     if (!candidate.leg().is_empty) access_.chosen_ = candidate.route;
+    access_.chosen_hops_ = candidate.leg().most_hops;
     return std::move(candidate.path);
   }
 
@@ -85,15 +92,40 @@ class Access::Chooser {
     const bool saves_sort = route.order.value_or(Order::any) != Order::any;
     if (in_any_case || leg->narrowness > 0 || route.layout->where || saves_sort ||
         (route.covers && !request_.order_shows)) {
-      candidates_.push_back({&route, access_.scan_path(route, std::move(*leg), context_)});
+      candidates_.push_back({&route, access_.scan_path(route, std::move(*leg), limit_, context_)});
     }
   }
 
-  [[nodiscard]] Size size_of(const Leg& leg) const {
+  static bool is_whole(const Leg& leg) { return leg.narrowness == 0 && !leg.layout->where; }
+
+  /// A scan of everything is not estimated if it would lose even in the smallest table.
+  void estimate_candidates() {
+    const auto estimate = [&](Candidate& candidate) {
+      candidate.size = size_of(candidate.leg());
+      matches_ = std::min(matches_, candidate.size.rows);
+    };
+    double least = std::numeric_limits<double>::infinity();
+    for (Candidate& candidate : candidates_) {
+      if (!is_whole(candidate.leg())) estimate(candidate);
+    }
+    for (const Candidate& candidate : candidates_) {
+      if (!is_whole(candidate.leg())) least = std::min(least, cost_of(candidate));
+    }
+    for (Candidate& candidate : candidates_) {
+      if (!is_whole(candidate.leg())) continue;
+      candidate.size = {fewest_table_rows, 1};
+      if (matches_ > fewest_table_rows || cost_of(candidate) <= least) estimate(candidate);
+    }
+  }
+
+  [[nodiscard]] ScanEstimate estimate_of(const Scan& scan) const {
     context_.check_cancelled();
-    const ScanEstimate estimate = access_.relation_->table.estimate(leg.scan).value();
-    const bool is_whole = leg.narrowness == 0 && !leg.layout->where;
-    return {std::max(static_cast<double>(estimate.rows), is_whole ? fewest_table_rows : 0),
+    return access_.relation_->table.estimate(scan).value();
+  }
+
+  [[nodiscard]] Size size_of(const Leg& leg) const {
+    const ScanEstimate estimate = estimate_of(leg.scan);
+    return {std::max(static_cast<double>(estimate.rows), is_whole(leg) ? fewest_table_rows : 0),
             static_cast<double>(estimate.seeks)};
   }
 
@@ -109,6 +141,41 @@ class Access::Chooser {
       cost *= static_cast<double>(*limit_) / matches_;
     }
     return cost + candidate.size.seeks * seek_cost;
+  }
+
+  /// Makes the first few hops, and takes the other values to be like those.
+  void weigh_skipping(const Route& route) {
+    constexpr int most_tried = 16;
+    const auto is_cheap = [&](const Candidate& x) { return cost_of(x) < least_skipped_cost; };
+    if (!route.may_skip() || std::ranges::any_of(candidates_, is_cheap)) return;
+    std::optional<Leg> plain = route.leg(context_.inputs());
+    if (!plain) return;
+    plain->tails = route.tails_of(*plain, context_.inputs());
+    if (plain->tails.empty()) return;
+    Path path = access_.scan_path(route, std::move(*plain), limit_, context_);
+    Leg& leg = path.legs[0];
+
+    const Size all = size_of(leg);
+    Hops hops(*access_.relation_, leg);
+    Size size;
+    int tried = 0;
+    for (; tried < most_tried; ++tried) {
+      Cursor probe = access_.relation_->table.scan(hops.probe()).value();
+      const Row* const first = probe.next().value();
+      if (first == nullptr) break;
+      const ScanEstimate wanted = estimate_of(hops.pass(*first));
+      size.rows += static_cast<double>(wanted.rows);
+      size.seeks += static_cast<double>(wanted.seeks + probe.counters().regions_sought) +
+                    hop_cost / seek_cost;
+    }
+    if (tried == 0) return;
+    const double values = tried;
+    leg.most_hops = 1 + static_cast<std::uint64_t>(all.rows * values / (size.seeks * seek_cost));
+    const auto passed = static_cast<double>(estimate_of(hops.passed()).rows);
+    const double scale = tried < most_tried ? 1 : all.rows / std::max(passed, values);
+    size = {size.rows * scale, size.seeks * scale};
+    matches_ = std::min(matches_, size.rows);
+    candidates_.push_back({&route, std::move(path), size});
   }
 
   /// For each OR among the terms whose every alternative narrows some layout, those legs.
@@ -162,6 +229,7 @@ class Access::Chooser {
   [[nodiscard]] Leg for_keys_only(Leg leg) const {
     const Relation& relation = *access_.relation_;
     leg.scan.order = Order::any;
+    leg.scan.limit.reset();
     leg.scan.read =
         read_options(relation, {.columns = relation.key, .fill_cache = request_.fill_cache}, {});
     leg.scan.read.snapshot = context_.snapshot();
@@ -279,7 +347,9 @@ Path Access::path(Context& context, std::optional<std::uint64_t> limit) {
   }
   if (chosen_ != nullptr && work_since_choice_ < work_between_choices) {
     if (auto leg = chosen_->leg(context.inputs())) {
-      return scan_path(*chosen_, std::move(*leg), context);
+      leg->most_hops = chosen_hops_;
+      if (chosen_hops_ > 0) leg->tails = chosen_->tails_of(*leg, context.inputs());
+      return scan_path(*chosen_, std::move(*leg), limit, context);
     }
   }
   chosen_ = nullptr;
@@ -287,7 +357,8 @@ Path Access::path(Context& context, std::optional<std::uint64_t> limit) {
   return Chooser(*this, context, limit).choose();
 }
 
-Path Access::scan_path(const Route& route, Leg leg, Context& context) const {
+Path Access::scan_path(const Route& route, Leg leg, std::optional<std::uint64_t> limit,
+                       Context& context) const {
   const IndexSpec* index = route.layout->index;
   Scan& scan = leg.scan;
   scan.order = route.order.value_or(Order::any);
@@ -305,6 +376,7 @@ Path Access::scan_path(const Route& route, Leg leg, Context& context) const {
   Path path{.filter = route.filter.get(),
             .is_ordered = route.order.has_value() || route.is_unique(),
             .covers = route.covers};
+  if (path.is_ordered && path.filter == nullptr) scan.limit = limit;
   path.legs.push_back(std::move(leg));
   return path;
 }

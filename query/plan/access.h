@@ -46,7 +46,7 @@ class Access {
   Access& operator=(const Access&) = delete;
   ~Access() = default;
 
-  /// `limit` is the number of rows wanted if they come in order.
+  /// `limit` is the most rows that will be read if they come in order.
   Path path(Context& context, std::optional<std::uint64_t> limit);
   void note_work(const ScanCounters& counters) {
     work_since_choice_ += counters.regions_sought + counters.entries_read + counters.rows_read;
@@ -58,7 +58,8 @@ class Access {
 
  private:
   class Chooser;
-  [[nodiscard]] Path scan_path(const Route& route, Leg leg, Context& context) const;
+  [[nodiscard]] Path scan_path(const Route& route, Leg leg, std::optional<std::uint64_t> limit,
+                               Context& context) const;
 
   std::shared_ptr<const Relation> relation_;
   Request request_;
@@ -71,6 +72,8 @@ class Access {
   ReadOptions read_;
 
   const Route* chosen_ = nullptr;
+  /// Not 0 if the choice was a skip scan.
+  std::uint64_t chosen_hops_ = 0;
   std::uint64_t work_since_choice_ = 0;
 };
 

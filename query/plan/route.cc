@@ -218,6 +218,9 @@ Route::Route(const Relation& relation, const Layout& layout, const Request& requ
     const auto next = engine::columns_read(*layout.parts[prefix.size()]);
     may_narrow_ = std::ranges::includes(limited, next) ||
                   std::ranges::any_of(left, [](const NodePtr& x) { return is_fixed(*x); });
+    for (std::size_t part = prefix.size() + 1; part < layout.hashed_parts; ++part) {
+      may_skip_ |= std::ranges::includes(limited, engine::columns_read(*layout.parts[part]));
+    }
   }
   if (layout.is_search()) {
     const NodePtr term = take_term([&](const NodePtr& x) {
@@ -295,6 +298,28 @@ std::vector<Range> Route::ranges(Key key, const engine::Inputs& inputs) const {
   const auto is_spread = [&](const Range& x) { return x.prefix.size() < layout->hashed_parts; };
   if (std::cmp_less_equal(std::ranges::count_if(fine, is_spread), most)) return fine;
   return ranges_of(std::move(boxes), layout->parts.size(), most);
+}
+
+std::vector<Range> Route::tails_of(const Leg& leg, const engine::Inputs& inputs) const {
+  constexpr std::size_t most_tails = 1000;
+  const std::vector<Range>& ranges = leg.scan.ranges;
+  if (!may_skip_ || leg.is_empty || ranges.size() > 1) return {};
+  const std::size_t skipped = ranges.empty() ? 0 : ranges[0].prefix.size();
+  // Its values are read from the rows.
+  if (skipped + 1 >= layout->hashed_parts ||
+      layout->parts[skipped]->operation != Operation::column) {
+    return {};
+  }
+  Nodes parts;
+  for (std::size_t part = skipped + 1; part < layout->parts.size() && !layout->is_rounded(part);
+       ++part) {
+    parts.push_back(layout->parts[part]);
+  }
+  std::vector<Range> tails =
+      ranges_of(boxes_where(*condition_, parts, inputs), parts.size(), most_tails);
+  const auto is_whole = [](const Range& x) { return x.prefix.empty() && !x.min && !x.max; };
+  if (std::ranges::any_of(tails, is_whole)) tails.clear();
+  return tails;
 }
 
 std::optional<Leg> Route::leg(const engine::Inputs& inputs) const {

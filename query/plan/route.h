@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -58,6 +59,11 @@ struct Leg {
   bool is_empty = false;
   /// Grows with the key parts that all its ranges limit, not counting a hidden tenant.
   std::size_t narrowness = 0;
+  /// If there are any, it is a skip scan: `scan` has at most one range, and for each value of the
+  /// part after that range's prefix, only these ranges of the following parts are read.
+  std::vector<Range> tails{};
+  /// After so many values it is cheaper to read all that is left.
+  std::uint64_t most_hops = 0;
 };
 
 /// How a layout can serve a request, as far as that does not depend on parameters.
@@ -68,6 +74,9 @@ struct Route {
   [[nodiscard]] std::optional<Key> prefix_values(const engine::Inputs& inputs) const;
   /// Empty if the layout may lack rows that the request wants.
   [[nodiscard]] std::optional<Leg> leg(const engine::Inputs& inputs) const;
+  /// What `leg.tails` could be; none if a skip scan would leave nothing out.
+  [[nodiscard]] std::vector<Range> tails_of(const Leg& leg, const engine::Inputs& inputs) const;
+  [[nodiscard]] bool may_skip() const { return may_skip_; }
   [[nodiscard]] bool may_limit() const { return !prefix.empty() || may_narrow_; }
   /// At most one row can match.
   [[nodiscard]] bool is_unique() const { return prefix.size() >= layout->unique_parts; }
@@ -94,6 +103,8 @@ struct Route {
   bool needs_proof_ = false;
   /// They may limit the part after the prefix.
   bool may_narrow_ = false;
+  /// They may limit a later one.
+  bool may_skip_ = false;
   std::size_t hidden_parts_;
 };
 

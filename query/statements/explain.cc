@@ -26,7 +26,8 @@ std::string shown_key(const SortKey& key) {
                      key.nulls_largest ? nulls : "");
 }
 
-std::string shown_range(const Range& range, const Nodes& parts, std::size_t hidden_parts) {
+std::string shown_range(const Range& range, std::span<const NodePtr> parts,
+                        std::size_t hidden_parts) {
   Lines tests;
   const auto test = [&](std::size_t part, std::string_view comparison, const Value& value) {
     const std::string_view of_null = comparison == "=" ? "IS" : "IS NOT";
@@ -42,15 +43,17 @@ std::string shown_range(const Range& range, const Nodes& parts, std::size_t hidd
   return joined(tests, std::identity(), " AND ");
 }
 
-void explain_ranges(std::string_view label, std::span<const Range> ranges, const Nodes& parts,
-                    const Relation& relation, Lines& lines) {
+void explain_ranges(std::string_view label, std::span<const Range> ranges,
+                    std::span<const NodePtr> parts, std::size_t hidden_parts, Lines& lines) {
   constexpr std::size_t most_shown = 4;
   std::string text = joined(
       ranges.first(std::min(ranges.size(), most_shown)),
-      [&](const Range& range) { return shown_range(range, parts, relation.tenant ? 1 : 0); }, "; ");
+      [&](const Range& range) { return shown_range(range, parts, hidden_parts); }, "; ");
   if (ranges.size() > most_shown) text += fmt::format("; and {} more", ranges.size() - most_shown);
   if (!text.empty()) lines.push_back(fmt::format("  {}: {}", label, text));
 }
+
+std::size_t hidden_parts_of(const Relation& relation) { return relation.tenant ? 1 : 0; }
 
 Nodes key_columns_of(const Relation& relation) {
   Nodes columns;
@@ -65,13 +68,21 @@ void explain_leg(const Relation& relation, const Leg& leg, bool covers, Lines& l
     lines.push_back(fmt::format("INDEX SCAN {} USING {} ({}{})", table, index->name,
                                 name_of(index->kind), covers ? ", covering" : ""));
   } else {
-    lines.push_back((leg.narrowness == 0 ? "FULL SCAN " : "RANGE SCAN ") + table);
+    const bool is_full = leg.narrowness == 0 && leg.tails.empty();
+    lines.push_back((is_full ? "FULL SCAN " : "RANGE SCAN ") + table);
   }
   if (scan.order == Order::reverse) lines.back() += " IN REVERSE";
   if (leg.is_empty) return lines.push_back("  ranges: none");
-  explain_ranges("ranges", scan.ranges, leg.layout->parts, relation, lines);
+  explain_ranges("ranges", scan.ranges, leg.layout->parts, hidden_parts_of(relation), lines);
+  if (!leg.tails.empty()) {
+    const auto hopped = std::span(leg.layout->parts)
+                            .subspan(scan.ranges.empty() ? 0 : scan.ranges[0].prefix.size());
+    explain_ranges("skip scan, for each " + shown_expression(hopped[0]), leg.tails,
+                   hopped.subspan(1), 0, lines);
+  }
   if (!scan.match.empty()) lines.push_back("  words: " + engine::describe(scan.match));
-  explain_ranges("key ranges", scan.key_ranges, key_columns_of(relation), relation, lines);
+  explain_ranges("key ranges", scan.key_ranges, key_columns_of(relation), hidden_parts_of(relation),
+                 lines);
   // Regions are shared, and large estimates come from files that are: both tell of other tenants.
   if (relation.tenant) return;
   const ScanEstimate estimate = relation.table.estimate(scan).value();
@@ -118,7 +129,8 @@ void explain_path(const Access& access, const Path& path, Lines& lines) {
   if (path.kind == Path::Kind::lookup) {
     lines.push_back("KEY LOOKUP " + relation.spec().name);
     if (path.key) {
-      explain_ranges("key", {{Range::equal(*path.key)}}, key_columns_of(relation), relation, lines);
+      explain_ranges("key", {{Range::equal(*path.key)}}, key_columns_of(relation),
+                     hidden_parts_of(relation), lines);
     } else {
       lines.emplace_back("  key: none");
     }
