@@ -40,9 +40,10 @@ struct StoreOptions {
   bool sync = true;
   /// RocksDB's block cache.
   std::uint64_t cache_bytes = std::uint64_t{64} << 20;
-  /// All of RocksDB's write buffers together.
+  /// All of RocksDB's write buffers together. What they leave idle, up to twice `cache_bytes`,
+  /// caches rows and entries.
   std::uint64_t write_buffer_bytes = std::uint64_t{128} << 20;
-  /// All region filters together. A region without one is sought by every lookup.
+  /// All filters together. Without them, a local index is sought in every region.
   std::uint64_t filter_bytes = std::uint64_t{64} << 20;
   /// What one sort holds before it spills to disk: in a query, a load, a build or a verification.
   std::uint64_t sort_bytes = std::uint64_t{64} << 20;

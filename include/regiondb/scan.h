@@ -63,7 +63,7 @@ struct ReadOptions {
   std::optional<Snapshot> snapshot{};
   /// The columns wanted; the others may come back as NULL. The default is all.
   std::optional<std::vector<std::string>> columns{};
-  /// False keeps the blocks read out of the cache. A long scan stops filling it in any case.
+  /// False keeps what is read out of the caches. A long scan stops filling them in any case.
   bool fill_cache = true;
 };
 
