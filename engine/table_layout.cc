@@ -142,6 +142,11 @@ void TableLayout::check_row_bytes(std::size_t packed_bytes) const {
        packed_bytes, limits::row_bytes);
 }
 
+std::vector<KeyRange> TableLayout::rows_in(const Places& places) const {
+  return {{Family::rows, prefix_ + places.begin,
+           places.end.empty() ? prefix_end(prefix_) : prefix_ + places.end}};
+}
+
 void TableLayout::make_row_key(std::span<const Value> row, std::string& row_key) const {
   row_key = prefix_;
   if (spec_.salt_buckets > 0) row_key += '\0';

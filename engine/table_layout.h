@@ -13,6 +13,8 @@
 
 #include "engine/codec/key_codec.h"
 #include "engine/codec/row_codec.h"
+#include "engine/places.h"
+#include "engine/storage/storage.h"
 #include "regiondb/schema.h"
 
 namespace regiondb::engine {
@@ -51,6 +53,8 @@ class TableLayout {
 
   /// What all of the table's row keys start with.
   [[nodiscard]] const std::string& prefix() const { return prefix_; }
+  /// The keys of the rows at these places, in the order of the places.
+  [[nodiscard]] std::vector<KeyRange> rows_in(const Places& places) const;
   /// These replace `row_key`. The key columns of `row` already fit.
   void make_row_key(std::span<const Value> row, std::string& row_key) const;
   void make_row_key(std::string_view primary_key, std::string& row_key) const;

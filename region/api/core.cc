@@ -16,17 +16,11 @@ Core::Core(const std::filesystem::path& directory, StoreOptions store_options, H
       feed(options, storage, upkeep),
       writer(options, storage, catalog, feed, meters, steps, upkeep),
       alterer(options, storage, catalog, feed, upkeep),
-      follower(storage, catalog, feed, writer, alterer),
-      workshop{options,
-               storage,
-               catalog,
-               alterer,
-               filter_memory,
-               meters,
-               steps,
-               upkeep,
-               lifetime.ending(),
-               [this](const Event& event) { announce(event); }},
+
+      workshop{
+          options, storage, catalog,           feed,
+          writer,  alterer, filter_memory,     meters,
+          steps,   upkeep,  lifetime.ending(), [this](const Event& event) { announce(event); }},
       background(workshop) {
   if (!options.read_only) recover(workshop);
   background.wake_all();

@@ -8,7 +8,7 @@
 #include "region/api/hooks.h"
 #include "region/api/lent_scratch.h"
 #include "region/jobs/background/background.h"
-#include "region/write/follower.h"
+#include "region/jobs/follower.h"
 
 namespace regiondb::region {
 
@@ -54,8 +54,8 @@ class Core {
   Feed feed;
   Writer writer;
   Alterer alterer;
-  Follower follower;
   const Workshop workshop;
+  Follower follower{workshop};
   /// Last, so that its threads stop first.
   Background background;
 

@@ -6,7 +6,7 @@ namespace regiondb {
 struct Loader::State {
   State(const region::TableHandle& handle, const std::vector<std::string>& columns)
       : table(handle),
-        load(std::in_place, table.core->workshop, table.core->writer, *table.locks, columns),
+        load(std::in_place, table.core->workshop, *table.locks, columns),
         loan(table.core->lifetime, [this] { load.reset(); }) {}
 
   region::TableHandle table;

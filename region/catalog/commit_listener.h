@@ -19,7 +19,7 @@ class CommitListener {
  public:
   virtual ~CommitListener() = default;
 
-  [[nodiscard]] virtual bool covers(std::string_view row_key) const = 0;
+  [[nodiscard]] virtual bool covers(std::string_view place) const = 0;
   /// Whether it wants those rows' entries in an index, even where they are not stored.
   [[nodiscard]] virtual bool follows(std::uint64_t index_id) const = 0;
 

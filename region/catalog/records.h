@@ -18,6 +18,7 @@ namespace regiondb::region {
 
 using engine::Family;
 using engine::KeyRange;
+using engine::Places;
 
 struct TableRecord {
   std::shared_ptr<const engine::TableLayout> layout{};

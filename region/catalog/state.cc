@@ -74,11 +74,9 @@ const Index* TableState::predecessor_of(const Index& index) const {
   return first.id() == index.id() ? nullptr : &first;
 }
 
-KeyRange TableState::rows_of(std::size_t first, std::size_t count) const {
-  const std::string& prefix = layout->prefix();
+Places TableState::places_of(std::size_t first, std::size_t count) const {
   const std::size_t next = first + count;
-  return {Family::rows, prefix + regions[first]->start,
-          next < regions.size() ? prefix + regions[next]->start : engine::prefix_end(prefix)};
+  return {regions[first]->start, next < regions.size() ? regions[next]->start : ""};
 }
 
 std::uint64_t TableState::bytes() const {

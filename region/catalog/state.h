@@ -106,9 +106,12 @@ struct TableState : TableRecord {
     return index_named(index.layout->name()).id() != index.id();
   }
 
-  /// The rows of `count` regions from position `first` on.
-  [[nodiscard]] KeyRange rows_of(std::size_t first, std::size_t count = 1) const;
-  [[nodiscard]] KeyRange all_rows() const { return rows_of(0, regions.size()); }
+  /// Those of `count` regions from position `first` on.
+  [[nodiscard]] Places places_of(std::size_t first, std::size_t count = 1) const;
+  [[nodiscard]] std::vector<KeyRange> rows_of(std::size_t first, std::size_t count = 1) const {
+    return layout->rows_in(places_of(first, count));
+  }
+  [[nodiscard]] std::vector<KeyRange> all_rows() const { return layout->rows_in({}); }
   [[nodiscard]] std::uint64_t bytes() const;
   [[nodiscard]] RegionInfo region_info(std::size_t position) const;
   /// One range for each region that holds the index, or one for a global index.

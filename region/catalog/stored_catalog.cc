@@ -197,7 +197,7 @@ std::vector<KeyRange> store_difference(const TableState* before, const TableStat
 
   if (after == nullptr) {
     batch.erase(KeyRange::of_prefix(Family::catalog, table_key(old.layout->id())));
-    dead.push_back(old.all_rows());
+    std::ranges::move(old.all_rows(), std::back_inserter(dead));
     dead.push_back(KeyRange::of_prefix(Family::local_index, old.layout->prefix()));
     return dead;
   }

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "engine/codec/bytes.h"
-#include "engine/storage/iterator.h"
 #include "region/catalog/records.h"
+#include "region/read/range_walk.h"
 
 namespace regiondb::region {
 namespace {
@@ -35,7 +35,7 @@ std::optional<TableChange> change_between(const Storage& storage, const TableSta
   if (!has_feed(after)) return TableChange{stop_feed};
   if (!has_feed(before)) {
     return TableChange{.kind = start_feed,
-                       .had_rows = engine::Iterator(storage, {}, after->all_rows()).valid()};
+                       .had_rows = RangeWalk(storage, {}, after->all_rows()).valid()};
   }
   const std::size_t had = before->layout->columns()->size();
   const std::size_t has = after->layout->columns()->size();

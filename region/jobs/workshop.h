@@ -7,14 +7,17 @@
 #include "region/base/meters.h"
 #include "region/base/steps.h"
 #include "region/write/alterer.h"
+#include "region/write/writer.h"
 
 namespace regiondb::region {
 
-/// What is handed to a job that changes regions or indexes.
+/// What is handed to a job that changes rows, regions or indexes.
 struct Workshop {
   const StoreOptions& options;
   Storage& storage;
   Catalog& catalog;
+  Feed& feed;
+  Writer& writer;
   Alterer& alterer;
   index::FilterMemory& filter_memory;
   Meters& meters;

@@ -41,25 +41,33 @@ std::vector<Lane> salted_lanes(Family family, const std::string& prefix, std::ui
 
 }  // namespace
 
+std::vector<Places> places_of(const engine::TableLayout& table, const Span& span) {
+  const std::uint32_t buckets = table.spec().salt_buckets;
+  if (buckets == 0) return {{span.begin, span.end}};
+  std::optional<char> bucket;
+  if (span.equal_parts == table.key_parts().size()) bucket = engine::salt_of(span.begin, buckets);
+  std::vector<Places> places;
+  for (Lane& lane : salted_lanes(Family::rows, "", buckets, bucket, span)) {
+    places.push_back({std::move(lane.range.begin), std::move(lane.range.end)});
+  }
+  return places;
+}
+
 void Lanes::keep_regions(std::size_t first, std::size_t count) {
   kept_.assign(table_->regions.size(), false);
   std::fill_n(kept_.begin() + first, count, true);
-  kept_rows_ = table_->rows_of(first, count);
+  kept_places_ = table_->places_of(first, count);
 }
 
 void Lanes::keep_regions_of(std::span<const Span> primary_keys) {
-  const engine::TableLayout& layout = *table_->layout;
   const Regions& regions = table_->regions;
   kept_.assign(regions.size(), false);
   for (const Span& span : primary_keys) {
-    for (const Lane& lane : row_lanes(span)) {
-      const KeyRange& range = lane.range;
-      std::size_t position = region_of(regions, layout.place_of(range.begin));
-      const bool to_the_end = !range.end.starts_with(layout.prefix());
+    for (const Places& places : places_of(*table_->layout, span)) {
+      std::size_t position = region_of(regions, places.begin);
       do {
         kept_[position++] = true;
-      } while (position < regions.size() &&
-               (to_the_end || regions[position]->start < layout.place_of(range.end)));
+      } while (position < regions.size() && !places.ends_by(regions[position]->start));
     }
   }
 }
@@ -107,18 +115,18 @@ std::size_t Lanes::regions_kept() const {
 
 std::vector<Lane> Lanes::row_lanes(const Span& span) const {
   const engine::TableLayout& layout = *table_->layout;
-  const std::uint32_t buckets = layout.spec().salt_buckets;
-  std::optional<char> bucket;
-  if (buckets > 0 && span.equal_parts == layout.key_parts().size()) {
-    bucket = engine::salt_of(span.begin, buckets);
+  const bool is_salted = layout.spec().salt_buckets > 0;
+  std::vector<Lane> lanes;
+  for (const Places& bucket : places_of(layout, span)) {
+    const Places places = bucket.within(kept_places_);
+    if (places.empty()) continue;
+    for (KeyRange& range : layout.rows_in(places)) {
+      const std::size_t prefix_bytes =
+          range.begin.size() - layout.primary_key_of(range.begin).size();
+      lanes.push_back({std::move(range), prefix_bytes,
+                       is_salted ? static_cast<std::uint8_t>(bucket.begin[0]) : 0U});
+    }
   }
-  std::vector<Lane> lanes = salted_lanes(Family::rows, layout.prefix(), buckets, bucket, span);
-  if (!kept_rows_) return lanes;
-  for (Lane& lane : lanes) {
-    lane.range.begin = std::max(lane.range.begin, kept_rows_->begin);
-    lane.range.end = std::min(lane.range.end, kept_rows_->end);
-  }
-  std::erase_if(lanes, [](const Lane& lane) { return lane.range.begin >= lane.range.end; });
   return lanes;
 }
 

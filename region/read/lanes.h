@@ -14,9 +14,12 @@ namespace regiondb::region {
 struct Lane {
   KeyRange range;
   std::size_t prefix_bytes = 0;
-  /// In a local index, the position of its region.
+  /// In a local index, the position of its region; among rows, its bucket.
   std::size_t region = 0;
 };
+
+/// The places of a span of primary keys: one range for each salt bucket that can have any.
+std::vector<Places> places_of(const engine::TableLayout& table, const index::Span& span);
 
 /// Where the keys of some spans are stored. Filters and bounds change how many lanes there are to
 /// seek, and never which keys are in them.
@@ -60,7 +63,7 @@ class Lanes {
   std::vector<index::Span> spans_;
   /// By region position; empty if all are kept.
   std::vector<bool> kept_;
-  std::optional<KeyRange> kept_rows_;
+  Places kept_places_;
   mutable bool has_fanned_out_ = false;
 };
 

@@ -22,9 +22,9 @@ void WriteSet::add(const RowEdit& row) {
                       [] { return LockOrder::holds(Rank::rows); });
   const TableState& table = *row.table;
   CommitListener* const listener = table.locks->listener;
-  const Placed placed{
-      &row, table.regions[region_of(table.regions, table.layout->place_of(row.row_key))].get(),
-      listener != nullptr && listener->covers(row.row_key) ? listener : nullptr};
+  const std::string_view place = table.layout->place_of(row.row_key);
+  const Placed placed{&row, table.regions[region_of(table.regions, place)].get(),
+                      listener != nullptr && listener->covers(place) ? listener : nullptr};
   rows_.push_back(placed);
   if (row.after) {
     batch_.put(Family::rows, row.row_key, *row.after);

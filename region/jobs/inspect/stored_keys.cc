@@ -144,8 +144,8 @@ void visit_stored_keys(const Storage& storage, const View& view, const TableLock
                  "a table's keys are in rows, local_index and global_index, and not in {}", family);
   }
   const TableState& state = view.tables->at(table);
-  std::vector<KeyRange> ranges = {state.all_rows(),
-                                  KeyRange::of_prefix(Family::local_index, state.layout->prefix())};
+  std::vector<KeyRange> ranges = state.all_rows();
+  ranges.push_back(KeyRange::of_prefix(Family::local_index, state.layout->prefix()));
   for (const Index& index : state.indexes) {
     if (index.layout->is_global())
       std::ranges::move(state.entries_of(index), std::back_inserter(ranges));

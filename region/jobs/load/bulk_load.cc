@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "engine/codec/bytes.h"
-#include "engine/storage/iterator.h"
 #include "index/prefixes.h"
+#include "region/read/range_walk.h"
 #include "region/write/unique.h"
 
 namespace regiondb::region {
@@ -19,7 +19,7 @@ enum Sorted : char { local_entry = 1, global_entry = 2, unique_claim = 3 };
 bool can_ingest(const Storage& storage, const TableState& table) {
   return !table.layout->spec().change_feed && table.observers.empty() &&
          std::ranges::count(table.indexes, IndexState::building, &Index::state) == 0 &&
-         !engine::Iterator(storage, {}, table.all_rows()).valid();
+         !RangeWalk(storage, {}, table.all_rows()).valid();
 }
 
 }  // namespace

@@ -19,9 +19,8 @@ void commit_in_parts(Writer& writer, std::span<const Write> writes) try {
 
 }  // namespace
 
-Load::Load(const Workshop& shop, Writer& writer, TableLocks& table,
-           const std::vector<std::string>& columns)
-    : shop_(shop), writer_(writer), table_(table), layout_(shop_.catalog.state_of(table_)->layout) {
+Load::Load(const Workshop& shop, TableLocks& table, const std::vector<std::string>& columns)
+    : shop_(shop), table_(table), layout_(shop_.catalog.state_of(table_)->layout) {
   check_writable(shop.options);
   std::vector<bool> given(layout_->columns()->size());
   std::vector<std::size_t> packed;
@@ -87,7 +86,7 @@ LoadReport Load::finish(const Job& job) try {
 
   if (const std::unique_ptr<BulkLoad> bulk = BulkLoad::begin(shop_, table_, *layout_, job)) {
     while (const auto row = next_row(job.part(0, 0.6))) bulk->add(*row);
-    report_.ingested = bulk->ingest(writer_.conflicts(), job.part(0.6, 1));
+    report_.ingested = bulk->ingest(shop_.writer.conflicts(), job.part(0.6, 1));
     if (!report_.ingested) bulk->replay([&](engine::Record row) { upsert_later(row); });
   } else {
     while (const auto row = next_row(job)) upsert_later(*row);
@@ -118,7 +117,7 @@ void Load::upsert_now() {
   std::vector<Write> writes;
   writes.reserve(pending_.size());
   for (const Fields& fields : pending_) writes.push_back({WriteKind::upsert, &table_, fields});
-  commit_in_parts(writer_, writes);
+  commit_in_parts(shop_.writer, writes);
   pending_.clear();
   pending_bytes_ = 0;
 }

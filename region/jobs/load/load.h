@@ -8,15 +8,13 @@
 
 #include "engine/sort/sorter.h"
 #include "region/jobs/workshop.h"
-#include "region/write/writer.h"
 
 namespace regiondb::region {
 
 /// Sorts a Loader's rows, and then has them ingested or written in batches.
 class Load {
  public:
-  Load(const Workshop& shop, Writer& writer, TableLocks& table,
-       const std::vector<std::string>& columns);
+  Load(const Workshop& shop, TableLocks& table, const std::vector<std::string>& columns);
 
   void add(std::span<const Value> values);
   LoadReport finish(const Job& job);
@@ -28,7 +26,7 @@ class Load {
   void upsert_now();
 
   const Workshop& shop_;
-  Writer& writer_;
+
   TableLocks& table_;
   std::shared_ptr<const engine::TableLayout> layout_;
   std::vector<std::size_t> positions_;

@@ -4,12 +4,12 @@
 #include <numeric>
 
 #include "engine/sort/sorter.h"
-#include "engine/storage/iterator.h"
 #include "index/prefixes.h"
 #include "region/catalog/definitions.h"
 #include "region/jobs/rewrite/filters.h"
 #include "region/jobs/rewrite/group.h"
 #include "region/jobs/rewrite/rewrite.h"
+#include "region/read/range_walk.h"
 #include "region/write/unique.h"
 
 namespace regiondb::region {
@@ -166,7 +166,7 @@ class Build {
     std::vector<Value> values(table.layout->columns()->size());
     index::Entries entries;
     std::uint64_t bytes = 0;
-    engine::Iterator row(shop_.storage, rewrite.view().read(false), table.rows_of(first, count));
+    RangeWalk row(shop_.storage, rewrite.view().read(false), table.rows_of(first, count));
     const std::uint64_t total_bytes = rewrite.captured_row_bytes(first, count);
     for (std::uint64_t read = 1; row.valid(); row.step(), ++read) {
       const std::string_view primary_key = table.layout->primary_key_of(row.key());

@@ -7,11 +7,11 @@
 
 namespace regiondb::region {
 
-Capture::Capture(engine::Scratch& scratch, std::size_t memory_bytes, std::vector<KeyRange> rows,
+Capture::Capture(engine::Scratch& scratch, std::size_t memory_bytes, std::vector<Places> places,
                  std::vector<std::uint64_t> index_ids, Regions new_regions)
     : scratch_(scratch),
       memory_bytes_(memory_bytes),
-      rows_(std::move(rows)),
+      places_(std::move(places)),
       index_ids_(std::move(index_ids)),
       new_regions_(std::move(new_regions)),
       spool_(new_spool()) {}
@@ -21,10 +21,10 @@ std::unique_ptr<engine::Spool> Capture::new_spool() const {
   return std::make_unique<engine::Spool>(scratch_, memory_bytes_ / 2);
 }
 
-bool Capture::covers(std::string_view row_key) const {
+bool Capture::covers(std::string_view place) const {
   const auto range = std::ranges::partition_point(
-      rows_, [&](const KeyRange& rows) { return rows.end <= row_key; });
-  return range != rows_.end() && range->contains(row_key);
+      places_, [&](const Places& places) { return places.ends_by(place); });
+  return range != places_.end() && range->begin <= place;
 }
 
 bool Capture::follows(std::uint64_t index_id) const {

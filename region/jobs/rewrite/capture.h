@@ -26,11 +26,11 @@ class Capture final : public CommitListener {
     std::unique_ptr<engine::Spool> spool_;
   };
 
-  /// `rows` ascend. `new_regions` are those that will take over the rows, if any.
-  Capture(engine::Scratch& scratch, std::size_t memory_bytes, std::vector<KeyRange> rows,
+  /// `places` ascend. `new_regions` are those that will take over the rows, if any.
+  Capture(engine::Scratch& scratch, std::size_t memory_bytes, std::vector<Places> places,
           std::vector<std::uint64_t> index_ids, Regions new_regions);
 
-  [[nodiscard]] bool covers(std::string_view row_key) const override;
+  [[nodiscard]] bool covers(std::string_view place) const override;
   [[nodiscard]] bool follows(std::uint64_t index_id) const override;
 
   /// A failure here is the rewrite's.
@@ -46,7 +46,7 @@ class Capture final : public CommitListener {
 
   engine::Scratch& scratch_;
   const std::size_t memory_bytes_;
-  const std::vector<KeyRange> rows_;
+  const std::vector<Places> places_;
   const std::vector<std::uint64_t> index_ids_;
   const Regions new_regions_;
 

@@ -79,14 +79,18 @@ void share_out_bytes(const Storage& storage, const Rewrite& rewrite, const Repla
   const std::uint64_t total = rewrite.captured_row_bytes(first, sources.size());
   const bool measured = pieces.size() > 1 && total <= quick_to_measure_bytes;
 
-  KeyRange range = rewrite.table().rows_of(first, sources.size());
-  std::optional<engine::Iterator> row;
-  if (measured) row.emplace(storage, rewrite.view().read(false), range);
-  std::vector<std::uint64_t> sizes(pieces.size());
-  for (std::size_t piece = sizes.size(); piece-- > 0; range.end = range.begin) {
-    range.begin = rewrite.table().layout->prefix() + pieces[piece]->start;
-    if (row) row->seek(range);
-    sizes[piece] = row ? measure_rows(*row, job).bytes : storage.estimate_bytes(range) + 1;
+  Places places = rewrite.table().places_of(first, sources.size());
+  RangeWalk row(storage, rewrite.view().read(false));
+  std::vector<std::uint64_t> sizes(pieces.size(), 1);
+  for (std::size_t piece = sizes.size(); piece-- > 0; places.end = places.begin) {
+    places.begin = pieces[piece]->start;
+    std::vector<KeyRange> ranges = rewrite.table().layout->rows_in(places);
+    if (measured) {
+      row.seek(std::move(ranges));
+      sizes[piece] = measure_rows(row, job).bytes;
+    } else {
+      for (const KeyRange& range : ranges) sizes[piece] += storage.estimate_bytes(range);
+    }
   }
   const std::uint64_t sum = std::reduce(sizes.begin(), sizes.end());
   for (std::size_t piece = 0; piece < sizes.size(); ++piece) {

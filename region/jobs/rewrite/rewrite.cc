@@ -62,13 +62,13 @@ void Rewrite::begin() {
     const std::scoped_lock closed(locks_.gate);
     view_ = shop_.catalog.view();
     check_indexes(table());
-    std::vector<KeyRange> rows;
+    std::vector<Places> places;
     for (const std::size_t position : scope_.sources) {
       captured_row_bytes_[position] = table().regions[position]->bytes();
-      rows.push_back(table().rows_of(position));
+      places.push_back(table().places_of(position));
     }
     capture_ = std::make_unique<Capture>(shop_.storage, shop_.options.capture_bytes,
-                                         std::move(rows), std::move(index_ids),
+                                         std::move(places), std::move(index_ids),
                                          scope_.new_regions ? scope_.targets : Regions());
     locks_.listener = capture_.get();
   }

@@ -2,7 +2,7 @@
 
 namespace regiondb::region {
 
-RowsSize measure_rows(engine::Iterator& row, const Job& job) {
+RowsSize measure_rows(RangeWalk& row, const Job& job) {
   RowsSize size;
   for (; row.valid(); row.step()) {
     if (size.rows++ % Job::stride == 0) job.check();
@@ -30,7 +30,7 @@ Survey::Survey(const Storage& storage, const Catalog& catalog, TableLocks& table
   }
 }
 
-engine::Iterator& Survey::rows_of(std::size_t position) {
+RangeWalk& Survey::rows_of(std::size_t position) {
   if (!row_) return row_.emplace(storage_, view_.read(false), table_->rows_of(position));
   row_->seek(table_->rows_of(position));
   return *row_;

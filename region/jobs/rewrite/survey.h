@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/storage/iterator.h"
 #include "region/catalog/catalog.h"
+#include "region/read/range_walk.h"
 
 namespace regiondb::region {
 
@@ -17,8 +17,8 @@ struct RowsSize {
   std::uint64_t bytes = 0;
 };
 
-/// Reads the rest of the iterator's range.
-RowsSize measure_rows(engine::Iterator& row, const Job& job);
+/// Reads the rest of the walk's ranges.
+RowsSize measure_rows(RangeWalk& row, const Job& job);
 
 /// The rows of some regions, known by position, at one moment. Making it corrects their sizes. Hold
 /// the table's turn.
@@ -33,12 +33,12 @@ class Survey {
   std::vector<std::string> points(std::size_t position, std::uint64_t pieces, const Job& job);
 
  private:
-  engine::Iterator& rows_of(std::size_t position);
+  RangeWalk& rows_of(std::size_t position);
 
   const Storage& storage_;
   View view_;
   const TableState* table_ = nullptr;
-  std::optional<engine::Iterator> row_;
+  std::optional<RangeWalk> row_;
   std::map<std::size_t, RowsSize> sizes_;
 };
 

@@ -2,14 +2,14 @@
 // indexes are kept, unique values may shift within a batch, and the batch's position is stored with
 // it: as the key of its record in the follower's own feed.
 
-#include "region/write/follower.h"
+#include "region/jobs/follower.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "engine/storage/iterator.h"
 #include "region/catalog/definitions.h"
 #include "region/catalog/records.h"
+#include "region/read/range_walk.h"
 
 namespace regiondb::region {
 namespace {
@@ -66,7 +66,7 @@ const Column& added_column(const TableChange& change) {
 }  // namespace
 
 bool Follower::apply(const ChangeBatch& batch, const WriteOptions& options) {
-  return feed_.follow(batch.position, [&] {
+  return shop_.feed.follow(batch.position, [&] {
     if (batch.table && !batch.rows.empty()) {
       engine::fail(ErrorCode::invalid_argument, "it changes both rows and a table");
     }
@@ -77,7 +77,7 @@ bool Follower::apply(const ChangeBatch& batch, const WriteOptions& options) {
 
 void Follower::repeat_row_changes(std::span<const RowChange> changes, const WriteOptions& options,
                                   const Mandate& mandate) {
-  const std::shared_ptr<const Tables> tables = catalog_.tables();
+  const std::shared_ptr<const Tables> tables = shop_.catalog.tables();
   std::vector<Modifier> modifiers;
   modifiers.reserve(changes.size());
   std::vector<Write> writes;
@@ -94,7 +94,7 @@ void Follower::repeat_row_changes(std::span<const RowChange> changes, const Writ
                       .key = change.key,
                       .modifier = &modifiers.back()});
   }
-  writer_.write(writes, options, mandate);
+  shop_.writer.write(writes, options, mandate);
 }
 
 void Follower::repeat_table_change(const TableChange& change, const Mandate& mandate) {
@@ -103,9 +103,9 @@ void Follower::repeat_table_change(const TableChange& change, const Mandate& man
     return start_following(change, mandate);
   }
   const std::shared_ptr<TableLocks> locks =
-      followed_table(*catalog_.tables(), change.table.name).locks;
-  if (change.kind == Kind::drop_table) return alterer_.drop_table(locks->name, mandate);
-  alterer_.define(
+      followed_table(*shop_.catalog.tables(), change.table.name).locks;
+  if (change.kind == Kind::drop_table) return shop_.alterer.drop_table(locks->name, mandate);
+  shop_.alterer.define(
       *locks,
       [&](TableState& table) {
         if (change.kind == Kind::add_column) add_column(table, added_column(change));
@@ -124,17 +124,17 @@ void Follower::start_following(const TableChange& change, const Mandate& mandate
                  "a new backup",
                  spec.name);
   }
-  const std::shared_ptr<const Tables> tables = catalog_.tables();
+  const std::shared_ptr<const Tables> tables = shop_.catalog.tables();
   const TableState* const own = tables->find(spec.name);
   if (own == nullptr) {
-    alterer_.create_table(spec, {}, mandate);
+    shop_.alterer.create_table(spec, {}, mandate);
     return;
   }
-  alterer_.define(
+  shop_.alterer.define(
       *own->locks,
       [&](TableState& table) {
         if (shape_of(table.layout->spec()) != shape_of(spec) ||
-            engine::Iterator(storage_, {}, table.all_rows()).valid()) {
+            RangeWalk(shop_.storage, {}, table.all_rows()).valid()) {
           engine::fail(ErrorCode::already_exists,
                        "this store has a table {} of its own, with other rows or columns than the "
                        "leader's; drop it, and apply again",

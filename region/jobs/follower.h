@@ -2,18 +2,14 @@
 
 #include <span>
 
-#include "region/write/alterer.h"
-#include "region/write/writer.h"
+#include "region/jobs/workshop.h"
 
 namespace regiondb::region {
 
 /// Repeats a leader's changes. Any thread may use it.
 class Follower {
  public:
-  /// All must outlive it.
-  Follower(const Storage& storage, const Catalog& catalog, Feed& feed, Writer& writer,
-           Alterer& alterer)
-      : storage_(storage), catalog_(catalog), feed_(feed), writer_(writer), alterer_(alterer) {}
+  explicit Follower(const Workshop& shop) : shop_(shop) {}
 
   /// As `Store::apply`.
   bool apply(const ChangeBatch& batch, const WriteOptions& options);
@@ -25,11 +21,7 @@ class Follower {
   /// The leader's table is new, or has just been given a feed.
   void start_following(const TableChange& change, const Mandate& mandate);
 
-  const Storage& storage_;
-  const Catalog& catalog_;
-  Feed& feed_;
-  Writer& writer_;
-  Alterer& alterer_;
+  const Workshop& shop_;
 };
 
 }  // namespace regiondb::region
