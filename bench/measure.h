@@ -22,6 +22,7 @@ void add_dead_rows(const Setup& setup);
 void add_growth(Setup setup);
 void add_mixes(Setup setup);
 void add_reads(const Setup& setup);
+void add_retention(const Setup& setup);
 void add_scale(const Setup& setup);
 void add_search(Setup setup);
 void add_split(Setup setup);

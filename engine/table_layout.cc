@@ -26,8 +26,13 @@ std::string describe(std::span<const Value> values) {
   return "(" + text + ")";
 }
 
-TableLayout::TableLayout(std::uint64_t id, TableSpec spec, std::vector<std::uint64_t> column_ids)
-    : id_(id), spec_(std::move(spec)), column_ids_(std::move(column_ids)) {
+TableLayout::TableLayout(std::uint64_t id, TableSpec spec, std::vector<std::uint64_t> column_ids,
+                         const Epochs& epochs, std::optional<Extents> extents)
+    : id_(id),
+      spec_(std::move(spec)),
+      column_ids_(std::move(column_ids)),
+      epochs_(epochs),
+      extents_(std::move(extents).value_or(Extents(id))) {
   check_name("table", name());
   if (spec_.salt_buckets > limits::salt_buckets) {
     fail(ErrorCode::limit_exceeded, "table {} cannot have {} salt buckets; the limit is {}", name(),
@@ -35,6 +40,7 @@ TableLayout::TableLayout(std::uint64_t id, TableSpec spec, std::vector<std::uint
   }
   check_columns();
   check_key();
+  check_retention();
 
   put_number(prefix_, id_);
   columns_ = std::make_shared<const std::vector<Column>>(spec_.columns);
@@ -85,6 +91,20 @@ void TableLayout::check_key() {
     key_positions_.push_back(position);
     key_parts_.push_back({column.type, part.direction});
   }
+}
+
+void TableLayout::check_retention() {
+  Retention& retention = spec_.retention;
+  if (retention.versions < 1 || retention.versions > limits::versions) {
+    fail(retention.versions < 1 ? ErrorCode::invalid_argument : ErrorCode::limit_exceeded,
+         "table {} can keep from 1 to {} versions of a row, not {}", name(), limits::versions,
+         retention.versions);
+  }
+  if (!retention.ttl_column.empty())
+    retention.ttl_column = spec_.columns[position_of(retention.ttl_column)].name;
+  expiry_ = Expiry(spec_, epochs_);
+  if (const auto column = expiry_.column(); column && !is_key(*column))
+    expiry_codec_ = codec_for({*column});
 }
 
 bool TableLayout::is_key(std::size_t position) const {
@@ -142,11 +162,6 @@ void TableLayout::check_row_bytes(std::size_t packed_bytes) const {
        packed_bytes, limits::row_bytes);
 }
 
-std::vector<KeyRange> TableLayout::rows_in(const Places& places) const {
-  return {{Family::rows, prefix_ + places.begin,
-           places.end.empty() ? prefix_end(prefix_) : prefix_ + places.end}};
-}
-
 void TableLayout::make_row_key(std::span<const Value> row, std::string& row_key) const {
   row_key = prefix_;
   if (spec_.salt_buckets > 0) row_key += '\0';
@@ -159,18 +174,34 @@ void TableLayout::make_row_key(std::span<const Value> row, std::string& row_key)
          name(), primary_key.size(), limits::key_bytes);
   }
   if (spec_.salt_buckets > 0) row_key[prefix_.size()] = salt_of(primary_key, spec_.salt_buckets);
+  move_to_extent(row_key);
 }
 
 void TableLayout::make_row_key(std::string_view primary_key, std::string& row_key) const {
   row_key = prefix_;
   if (spec_.salt_buckets > 0) row_key += salt_of(primary_key, spec_.salt_buckets);
   row_key += primary_key;
+  move_to_extent(row_key);
 }
 
-void TableLayout::pack(std::span<const Value> row, std::string& packed) const {
+void TableLayout::move_to_extent(std::string& row_key) const {
+  const std::uint64_t id = extents_.id_at(place_of(row_key));
+  if (id == id_) return;
+  std::string prefix;
+  put_number(prefix, id);
+  row_key.replace(0, prefix_.size(), prefix);
+}
+
+void TableLayout::pack(std::span<const Value> row, std::string& packed,
+                       std::string_view dynamic) const {
   check_required(row);
   packed.clear();
   codec_.pack(row, packed);
+  if (!dynamic.empty()) {
+    RowParts parts(packed);
+    parts.dynamic = dynamic;
+    packed = parts.packed();
+  }
   check_row_bytes(packed.size());
 }
 
@@ -184,6 +215,33 @@ void TableLayout::unpack_key(std::string_view primary_key, std::span<Value> row)
   for (std::size_t part = 0; part < key_parts_.size(); ++part) {
     take_key_part(primary_key, key_parts_[part], row[key_positions_[part]]);
   }
+}
+
+void TableLayout::unpack_time_and_dynamic(std::string_view packed, Row& row) const {
+  row.set_time(time_of(packed));
+  row.dynamic_columns() = unpack_dynamic(RowParts(packed).dynamic);
+}
+
+void TableLayout::unpack_whole(std::string_view primary_key, std::string_view packed,
+                               Row& row) const {
+  unpack(primary_key, packed, row.values());
+  unpack_time_and_dynamic(packed, row);
+}
+
+std::optional<Timestamp> TableLayout::time_of(std::string_view packed) const {
+  if (!retention().is_timed()) return std::nullopt;
+  const std::optional<Timestamp> time = RowParts(packed).time;
+  return time ? time : epochs_.timed;
+}
+
+Timestamp TableLayout::deadline_of(std::string_view primary_key, std::string_view packed) const {
+  if (!expiry_.is_on()) return never;
+  std::vector<Value> row(expiry_.column() ? spec_.columns.size() : 0);
+  if (expiry_.column()) {
+    expiry_codec_.slots().empty() ? unpack_key(primary_key, row)
+                                  : expiry_codec_.unpack(packed, row);
+  }
+  return expiry_.deadline_of(row, RowParts(packed).time);
 }
 
 Key TableLayout::decode_key(std::string_view primary_key) const {

@@ -1,20 +1,23 @@
 #pragma once
 
-// A row's key is its table's id and its *place*: a salt byte, if the table is salted, and the
+// A row's key is an id (see Extents) and its *place*: a salt byte, if the table is salted, and the
 // encoded *primary key*. Regions divide the places.
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "engine/codec/bytes.h"
 #include "engine/codec/key_codec.h"
 #include "engine/codec/row_codec.h"
-#include "engine/places.h"
-#include "engine/storage/storage.h"
+#include "engine/codec/row_header.h"
+#include "engine/expiry.h"
+#include "engine/extents.h"
 #include "regiondb/schema.h"
 
 namespace regiondb::engine {
@@ -28,7 +31,8 @@ std::string describe(std::span<const Value> values);
 class TableLayout {
  public:
   /// Fails on a spec that makes no table. `column_ids` ascend, one for each column.
-  TableLayout(std::uint64_t id, TableSpec spec, std::vector<std::uint64_t> column_ids);
+  TableLayout(std::uint64_t id, TableSpec spec, std::vector<std::uint64_t> column_ids,
+              const Epochs& epochs = {}, std::optional<Extents> extents = {});
 
   [[nodiscard]] std::uint64_t id() const { return id_; }
   [[nodiscard]] const TableSpec& spec() const { return spec_; }
@@ -39,6 +43,10 @@ class TableLayout {
   [[nodiscard]] const std::vector<std::uint64_t>& column_ids() const { return column_ids_; }
   [[nodiscard]] std::span<const std::size_t> key_positions() const { return key_positions_; }
   [[nodiscard]] std::span<const KeyPart> key_parts() const { return key_parts_; }
+  [[nodiscard]] const Retention& retention() const { return spec_.retention; }
+  [[nodiscard]] const Epochs& epochs() const { return epochs_; }
+  [[nodiscard]] const Expiry& expiry() const { return expiry_; }
+  [[nodiscard]] const Extents& extents() const { return extents_; }
   [[nodiscard]] bool is_key(std::size_t position) const;
   /// Quickest when the column is at `guess`. Fails with `not_found`.
   [[nodiscard]] std::size_t position_of(std::string_view column, std::size_t guess = 0) const;
@@ -51,26 +59,36 @@ class TableLayout {
   void check_required(std::span<const Value> row) const;
   void check_row_bytes(std::size_t packed_bytes) const;
 
-  /// What all of the table's row keys start with.
+  /// The table's id, as keys hold it. No row has this for its key.
   [[nodiscard]] const std::string& prefix() const { return prefix_; }
   /// The keys of the rows at these places, in the order of the places.
-  [[nodiscard]] std::vector<KeyRange> rows_in(const Places& places) const;
+  [[nodiscard]] std::vector<KeyRange> rows_in(const Places& places) const {
+    return extents_.rows_in(places);
+  }
   /// These replace `row_key`. The key columns of `row` already fit.
   void make_row_key(std::span<const Value> row, std::string& row_key) const;
   void make_row_key(std::string_view primary_key, std::string& row_key) const;
   [[nodiscard]] std::string_view place_of(std::string_view row_key) const {
-    return row_key.substr(prefix_.size());
+    if (row_key.starts_with(prefix_)) return row_key.substr(prefix_.size());
+    take_number(row_key);
+    return row_key;
   }
   [[nodiscard]] std::string_view primary_key_of(std::string_view row_key) const {
-    return row_key.substr(prefix_.size() + (spec_.salt_buckets > 0 ? 1 : 0));
+    return place_of(row_key).substr(spec_.salt_buckets > 0 ? 1 : 0);
   }
 
-  /// Replaces `packed`, and makes both checks above.
-  void pack(std::span<const Value> row, std::string& packed) const;
+  /// Replaces `packed`, and makes both checks above. `dynamic` is as RowParts has it.
+  void pack(std::span<const Value> row, std::string& packed, std::string_view dynamic = {}) const;
   /// `wanted` is as for RowCodec.
   void unpack(std::string_view primary_key, std::string_view packed, std::span<Value> row,
               std::span<const std::uint8_t> wanted = {}) const;
   void unpack_key(std::string_view primary_key, std::span<Value> row) const;
+  void unpack_time_and_dynamic(std::string_view packed, Row& row) const;
+  /// All that a row holds.
+  void unpack_whole(std::string_view primary_key, std::string_view packed, Row& row) const;
+  /// When it was written. Empty unless the table is timed.
+  [[nodiscard]] std::optional<Timestamp> time_of(std::string_view packed) const;
+  [[nodiscard]] Timestamp deadline_of(std::string_view primary_key, std::string_view packed) const;
   /// The values of a primary key, or of its leading parts.
   [[nodiscard]] Key decode_key(std::string_view primary_key) const;
 
@@ -81,6 +99,8 @@ class TableLayout {
  private:
   void check_columns();
   void check_key();
+  void check_retention();
+  void move_to_extent(std::string& row_key) const;
   void check_null(std::size_t position, const Value& value) const;
 
   std::uint64_t id_;
@@ -92,6 +112,11 @@ class TableLayout {
   std::vector<std::size_t> key_positions_;
   std::vector<KeyPart> key_parts_;
   RowCodec codec_;
+  Epochs epochs_;
+  Expiry expiry_;
+  /// For the column that the TTL counts from.
+  RowCodec expiry_codec_;
+  Extents extents_;
 };
 
 }  // namespace regiondb::engine

@@ -18,9 +18,13 @@ namespace regiondb::index {
 using engine::fail;
 
 IndexLayout::IndexLayout(std::uint64_t id, IndexSpec spec,
-                         std::shared_ptr<const engine::TableLayout> table)
-    : id_(id), spec_(std::move(spec)), table_(std::move(table)) {
-  check_options();
+                         std::shared_ptr<const engine::TableLayout> table,
+                         std::optional<std::uint64_t> entries_id)
+    : id_(id),
+      entries_id_(entries_id.value_or(id)),
+      spec_(std::move(spec)),
+      table_(std::move(table)) {
+  if (!is_for_expiry()) check_options();
   bind_key();
   bind_included();
   if (!spec_.where) return;
@@ -29,6 +33,11 @@ IndexLayout::IndexLayout(std::uint64_t id, IndexSpec spec,
     fail(ErrorCode::type_mismatch, "the condition of index {} must be BOOLEAN, not {}", name(),
          condition_->type().to_sql());
   }
+}
+
+const std::string& IndexLayout::name() const {
+  static const std::string for_expiry = "(expiry)";
+  return is_for_expiry() ? for_expiry : spec_.name;
 }
 
 void IndexLayout::check_options() const {
@@ -77,6 +86,7 @@ void IndexLayout::bind_key() {
     }
   }
   if (spec_.kind == IndexKind::search) add_part({Type::varchar()}, std::nullopt);
+  if (is_for_expiry()) add_part({Type::timestamp()}, std::nullopt);
   value_parts_ = parts_.size();
   add_primary_parts(tenant_parts(), table_->key_parts().size());
 }
@@ -92,6 +102,9 @@ void IndexLayout::bind_included() {
     column = table_->spec().columns[position].name;
     if (!covered_[position]) positions.push_back(position);
     covered_[position] = true;
+  }
+  if (!knows_deadlines() && !is_for_expiry() && id_ > table_->epochs().ttl_id) {
+    covered_[positions.emplace_back(table_->expiry().column().value())] = true;
   }
   included_ = table_->codec_for(std::move(positions));
 }
@@ -119,8 +132,8 @@ bool IndexLayout::is_defined_by(std::size_t position) const {
   return (condition_ && reads(*condition_)) || std::ranges::any_of(formulas_, reads);
 }
 
-void IndexLayout::compute(std::span<const Value> row, std::string_view primary_key,
-                          Entries& entries) const try {
+void IndexLayout::compute(std::span<const Value> row, std::optional<Timestamp> written,
+                          std::string_view primary_key, Entries& entries) const try {
   entries.clear();
   if (condition_ && condition_->evaluate(row) != Value(true)) return;
 
@@ -135,10 +148,16 @@ void IndexLayout::compute(std::span<const Value> row, std::string_view primary_k
            limits::key_bytes);
     }
     entry.key += primary_key.substr(tenant.size());
-    pack_included(row, entry.value);
+    pack_included(row, written, entry.value);
     return entry.key.size() + entry.value.size();
   };
 
+  if (is_for_expiry()) {
+    const Timestamp start = table_->expiry().start_of(row, written);
+    if (start != engine::never)
+      add_entry([&](Entry& entry) { put_key_part(entry.key, start, parts_[0]); });
+    return;
+  }
   if (spec_.kind != IndexKind::search) {
     add_entry([&](Entry& entry) { compute_values(row, entry); });
     return;
@@ -171,10 +190,12 @@ void IndexLayout::compute_values(std::span<const Value> row, Entry& entry) const
   }
 }
 
-void IndexLayout::pack_included(std::span<const Value> row, std::string& value) const {
+void IndexLayout::pack_included(std::span<const Value> row, std::optional<Timestamp> written,
+                                std::string& value) const {
   value.clear();
-  if (included_.slots().empty()) return;
-  included_.pack(row, value);
+  if (!included_.slots().empty()) included_.pack(row, value);
+  const std::optional<Timestamp> time = table_->expiry().time_to_carry(written);
+  if (time && !is_for_expiry()) engine::set_time(value, time);
   const bool only_flags = value.size() == 1;
   if (only_flags) value.clear();
 }
@@ -235,7 +256,7 @@ std::string IndexLayout::current_form(std::string_view value) const {
   std::vector<Value> row(covered_.size());
   included_.unpack(value, row);
   std::string packed;
-  pack_included(row, packed);
+  pack_included(row, engine::RowParts(value).time, packed);
   return packed;
 }
 

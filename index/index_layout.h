@@ -18,7 +18,7 @@ namespace regiondb::index {
 
 struct Entry {
   std::string key;
-  /// The included columns; empty if all are absent.
+  /// The included columns, and the row's time if a TTL counts from that; empty if all are absent.
   std::string value;
   /// An indexed value is NULL, which exempts it from uniqueness.
   bool has_null = false;
@@ -56,12 +56,18 @@ void for_each_change(const Entries& before, const Entries& after, Change change)
 /// How one index's entries follow from rows. Immutable; any thread may use it.
 class IndexLayout {
  public:
-  /// Fails on a spec that makes no index on this table.
-  IndexLayout(std::uint64_t id, IndexSpec spec, std::shared_ptr<const engine::TableLayout> table);
+  /// Fails on a spec that makes no index on this table. One without a name stands for the *expiry
+  /// index*: a local one that users do not see, whose one value is the time from which a row's TTL
+  /// counts.
+  IndexLayout(std::uint64_t id, IndexSpec spec, std::shared_ptr<const engine::TableLayout> table,
+              std::optional<std::uint64_t> entries_id = {});
 
   [[nodiscard]] std::uint64_t id() const { return id_; }
   [[nodiscard]] const IndexSpec& spec() const { return spec_; }
-  [[nodiscard]] const std::string& name() const { return spec_.name; }
+  /// What its entries are stored under: its id, until a truncation gives a global index another.
+  [[nodiscard]] std::uint64_t entries_id() const { return entries_id_; }
+  [[nodiscard]] bool is_for_expiry() const { return spec_.name.empty(); }
+  [[nodiscard]] const std::string& name() const;
   [[nodiscard]] const engine::TableLayout& table() const { return *table_; }
   [[nodiscard]] bool is_global() const { return spec_.kind == IndexKind::global; }
   /// The versions of all rules that its entries depend on; empty if there are none. Entries that
@@ -72,16 +78,27 @@ class IndexLayout {
   /// Whether `unpack` gives the column.
   [[nodiscard]] bool covers(std::size_t position) const { return covered_[position]; }
 
+  /// Whether an entry tells when its row expires. It does not if the TTL counts from a column that
+  /// the index lacks, which only one that is older than that rule can.
+  [[nodiscard]] bool knows_deadlines() const {
+    const std::optional<std::size_t> column = table_->expiry().column();
+    return !column || covers(*column);
+  }
+
   /// The one function that turns a row into entries, for writes, builds, loads and verification.
   /// Replaces `entries`. Fails, naming the row, if a value cannot be computed or is too long.
-  void compute(std::span<const Value> row, std::string_view primary_key, Entries& entries) const;
+  /// `written` is the row's time.
+  void compute(std::span<const Value> row, std::optional<Timestamp> written,
+               std::string_view primary_key, Entries& entries) const;
   /// A search index's words in `row`, sorted, each once.
   [[nodiscard]] std::vector<std::string> words_of(std::span<const Value> row) const;
 
   /// All parts of an entry's key.
   [[nodiscard]] std::span<const engine::KeyPart> parts() const { return parts_; }
   /// How many of them are the tenant; end with the first indexed value; end with the last one.
-  [[nodiscard]] std::size_t tenant_parts() const { return table_->spec().multi_tenant ? 1 : 0; }
+  [[nodiscard]] std::size_t tenant_parts() const {
+    return table_->spec().multi_tenant && !is_for_expiry() ? 1 : 0;
+  }
   [[nodiscard]] std::size_t leading_parts() const { return tenant_parts() + 1; }
   [[nodiscard]] std::size_t value_parts() const { return value_parts_; }
   /// The first `count` parts of `key`.
@@ -105,7 +122,7 @@ class IndexLayout {
   /// Sets the covered columns of `row`; `wanted` is as for RowCodec.
   void unpack(std::string_view key, std::string_view value, std::span<Value> row,
               std::span<const std::uint8_t> wanted) const;
-  /// A stored value without its dropped columns.
+  /// A stored value without its dropped columns, or what an earlier TTL had it carry.
   [[nodiscard]] std::string current_form(std::string_view value) const;
 
  private:
@@ -116,9 +133,11 @@ class IndexLayout {
   void bind_key();
   void bind_included();
   void compute_values(std::span<const Value> row, Entry& entry) const;
-  void pack_included(std::span<const Value> row, std::string& value) const;
+  void pack_included(std::span<const Value> row, std::optional<Timestamp> written,
+                     std::string& value) const;
 
   std::uint64_t id_;
+  std::uint64_t entries_id_;
   IndexSpec spec_;
   std::shared_ptr<const engine::TableLayout> table_;
   std::vector<engine::Formula> formulas_;

@@ -17,7 +17,7 @@ engine::Family family_of(const IndexLayout& index) {
 }
 
 std::string index_prefix(const IndexLayout& index, std::string_view region_prefix) {
-  return index_prefix(index.id(), index.is_global() ? "" : region_prefix);
+  return index_prefix(index.entries_id(), index.is_global() ? "" : region_prefix);
 }
 
 std::string index_prefix(std::uint64_t local_index_id, std::string_view region_prefix) {
@@ -29,7 +29,7 @@ std::string index_prefix(std::uint64_t local_index_id, std::string_view region_p
 void make_stored_key(const IndexLayout& index, std::string_view region_prefix, std::string_view key,
                      std::string& stored) {
   stored = index.is_global() ? "" : region_prefix;
-  engine::put_number(stored, index.id());
+  engine::put_number(stored, index.entries_id());
   if (index.spec().salt_buckets > 0) stored += index.salt(key);
   stored += key;
 }

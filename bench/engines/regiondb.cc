@@ -20,7 +20,8 @@ Table create_table(const Store& store, const Workload& workload, const Design& d
   TableSpec spec{.name = "t",
                  .key = {"id"},
                  .max_region_bytes = design.max_region_bytes,
-                 .change_feed = design.change_feed};
+                 .change_feed = design.change_feed,
+                 .retention = design.retention};
   const std::vector<std::string> names = column_names(workload);
   for (const std::string& name : names) {
     spec.columns.push_back({name, name == "body" ? Type::varchar() : Type::bigint()});
@@ -204,7 +205,7 @@ Digest digest_of(const Row& row) {
   return Digest::of(record);
 }
 
-Regiondb::Regiondb(const Setup& setup, Design design)
+Regiondb::Regiondb(const Setup& setup, const Design& design)
     : Engine(setup),
       design(design),
       store(Store::open(folder.path(), setup.options).value()),

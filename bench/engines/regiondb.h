@@ -19,11 +19,12 @@ struct Design {
   /// Clients use prepared statements, and not the typed API.
   bool sql = false;
   bool bulk_load = true;
+  Retention retention{};
 };
 
 class Regiondb final : public Engine {
  public:
-  explicit Regiondb(const Setup& setup, Design design = {});
+  explicit Regiondb(const Setup& setup, const Design& design = {});
 
   std::unique_ptr<Client> connect() override;
   void load() override;

@@ -36,6 +36,10 @@ Work change_all(void (*change)(Batch&, const Table&, const Record& row, const Re
   };
 }
 
+void update_body(Batch& batch, const Table& table, const Record& row, const Record& other) {
+  batch.upsert(table, {{"id", row.id}, {"body", other.body}});
+}
+
 Work reshape(Result<void> (Table::*call)(const Key&, const JobOptions&) const) {
   return [=](Regiondb& engine) {
     Timings timings;
@@ -75,7 +79,8 @@ double measure_bytes(Regiondb& engine, const Work& work, Counters& counters) {
 }
 
 /// Any `change` is measured on a table that has the rows already.
-void add_case(const std::string& name, const Setup& setup, Design design, const Work& change = {}) {
+void add_case(const std::string& name, const Setup& setup, const Design& design,
+              const Work& change = {}) {
   add_job("amplification/" + name, setup.workload, [=](Counters& counters) {
     Regiondb engine(setup, design);
     if (change) engine.load();
@@ -101,10 +106,7 @@ void add_changes(const Setup& setup) {
            change_all([](Batch& batch, const Table& table, const Record& row, const Record& other) {
              batch.upsert(table, {{"id", row.id}, {"c0", other.values[0]}});
            }));
-  add_case("change/update another column", setup, {},
-           change_all([](Batch& batch, const Table& table, const Record& row, const Record& other) {
-             batch.upsert(table, {{"id", row.id}, {"body", other.body}});
-           }));
+  add_case("change/update another column", setup, {}, change_all(update_body));
   add_case("change/delete", setup, {},
            change_all([](Batch& batch, const Table& table, const Record& row, const Record&) {
              batch.erase(table, {row.id});
@@ -113,6 +115,14 @@ void add_changes(const Setup& setup) {
   add_case("change/one merge", setup, {.regions = 2}, reshape(&Table::merge_at));
   add_case("change/insert with a feed", setup, {.change_feed = true});
   add_case("change/insert with a search index", setup, {.search = true});
+
+  const Design ttl{.retention = {.ttl = std::chrono::days(1)}};
+  const Design versions{.retention = {.versions = 3}};
+  add_case("change/insert with a TTL", setup, ttl);
+  add_case("change/update another column with a TTL", setup, ttl, change_all(update_body));
+  add_case("change/insert with 3 versions", setup, versions);
+  add_case("change/update another column with 3 versions", setup, versions,
+           change_all(update_body));
 }
 
 void add_key_orders(Setup setup) {

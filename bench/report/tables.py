@@ -30,6 +30,7 @@ COMPARISONS = [
         ("dead", work, "rate", "old", ["new"])
         for work in ["head of a queue", "job table", "unique value reused", "hot row"]
     ),
+    ("retention", "emptying a region", "rate", "truncation", ["deletes"]),
     ("split", "in two", "rate", "steady writer", ["batches under a lock"]),
     ("growth", "regions of 16 KB", "rate", "automatic splits", ["no splits"]),
     ("growth", "regions of 128 KB", "rate", "automatic splits", ["no splits"]),
@@ -51,6 +52,11 @@ COLUMNS = {
         "space": "space",
     },
     "dead": {"store_mb": "files, MB"},
+    "retention": {
+        "real_time": "seconds",
+        **{f"mb_{ttls}": f"most MB up to {ttls} TTLs" for ttls in range(2, 11, 2)},
+        **{f"lookups_{ttls}": f"lookups a second at {ttls}" for ttls in range(2, 11, 2)},
+    },
     "split": {
         "real_time": "seconds",
         "writes_per_second": "writes a second",

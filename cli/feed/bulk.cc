@@ -75,7 +75,8 @@ void print_request(std::string_view index, const Key& key, const Row* row, std::
 bool outdates_documents(const TableChange& change) {
   using Kind = TableChange::Kind;
   if (change.kind != Kind::add_column) {
-    return change.kind != Kind::create_table && change.kind != Kind::start_feed;
+    return change.kind != Kind::create_table && change.kind != Kind::start_feed &&
+           change.kind != Kind::set_retention;
   }
   const TableSpec& table = change.table;
   return !table.columns[table.find_column(change.column).value()].default_value.is_null();

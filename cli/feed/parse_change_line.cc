@@ -45,13 +45,21 @@ Number number_member(const Json& object, std::string_view name) {
   return required_as(std::to_string(number) == digits ? &number : nullptr, name, "a count");
 }
 
-Value value_member(const Json& object, std::string_view name, Type type) {
-  const Json& member = member_of(object, name);
+bool has_member(const Json& object, std::string_view name) {
+  return object.is_object() && object.get_object().contains(name) &&
+         !member_of(object, name).is_null();
+}
+
+Value value_of(const Json& member, std::string_view name, Type type) {
   if (member.is_null()) return {};
-  if (type.kind == Type::Kind::boolean) return flag_member(object, name);
+  if (type.kind == Type::Kind::boolean) return required_as(member.if_bool(), name, "true or false");
   Result<Value> value = Value::parse(required_as(member.if_string(), name, type.to_sql()), type);
   if (!value.ok()) fail(value.error().code, "{}: {}", excerpt(name), value.error().message);
   return std::move(value).value();
+}
+
+Value value_member(const Json& object, std::string_view name, Type type) {
+  return value_of(member_of(object, name), name, type);
 }
 
 /// The reverse of `Type::to_sql`.
@@ -71,6 +79,15 @@ Type type_named(std::string_view sql) {
   fail(ErrorCode::invalid_argument, "{} is not a type", excerpt(sql));
 }
 
+Retention retention_of(const Json& json) {
+  Retention retention{.versions = number_member<std::uint32_t>(json, "versions"),
+                      .keep_deleted = flag_member(json, "keep_deleted")};
+  if (has_member(json, "ttl"))
+    retention.ttl = std::chrono::seconds(number_member<std::int64_t>(json, "ttl"));
+  if (has_member(json, "ttl_column")) retention.ttl_column = text_member(json, "ttl_column");
+  return retention;
+}
+
 TableSpec table_spec_of(const Json& change) {
   const Json& definition = member_of(change, "definition");
   TableSpec spec{.name = text_member(change, "table"),
@@ -87,7 +104,25 @@ TableSpec table_spec_of(const Json& change) {
                                                          ? Direction::descending
                                                          : Direction::ascending);
   }
+  if (has_member(definition, "retention"))
+    spec.retention = retention_of(member_of(definition, "retention"));
   return spec;
+}
+
+Key point_member(const Json& change, std::string_view name, const TableSpec& table) {
+  std::vector<Type> types;
+  if (table.salt_buckets > 0) types.push_back(Type::integer());
+  for (const KeyColumn& part : table.key) {
+    if (const auto position = table.find_column(part.name))
+      types.push_back(table.columns[*position].type);
+  }
+  Key point;
+  for (const Json& part : list_member(change, name)) {
+    if (point.size() == types.size())
+      fail(ErrorCode::invalid_argument, "{} has too many parts", excerpt(name));
+    point.push_back(value_of(part, name, types[point.size()]));
+  }
+  return point;
 }
 
 TableChange table_change_of(const Json& change, std::string_view operation) {
@@ -98,8 +133,12 @@ TableChange table_change_of(const Json& change, std::string_view operation) {
   }
   const auto kind = static_cast<Kind>(known - table_operations.begin());
   const bool of_column = kind == Kind::add_column || kind == Kind::drop_column;
-  return {kind, table_spec_of(change), of_column ? text_member(change, "column") : "",
-          kind == Kind::start_feed && flag_member(change, "had_rows")};
+  TableChange parsed{kind, table_spec_of(change), of_column ? text_member(change, "column") : "",
+                     kind == Kind::start_feed && flag_member(change, "had_rows")};
+  if (kind != Kind::truncate) return parsed;
+  parsed.start = point_member(change, "start", parsed.table);
+  parsed.end = point_member(change, "end", parsed.table);
+  return parsed;
 }
 
 Row row_member(const Json& change, std::string_view name,
@@ -113,6 +152,13 @@ Row row_member(const Json& change, std::string_view name,
   std::ranges::transform(row.columns(), row.values().begin(), [&](const Column& column) {
     return value_member(fields, column.name, column.type);
   });
+  const std::string dynamic = std::string(name) + "_dynamic";
+  if (!has_member(change, dynamic)) return row;
+  for (const Json& column : list_member(change, dynamic)) {
+    const Type type = type_named(text_member(column, "type"));
+    row.dynamic_columns().push_back(
+        {text_member(column, "name"), type, value_member(column, "value", type)});
+  }
   return row;
 }
 
@@ -134,6 +180,8 @@ FeedPosition position_of_line(const Json& line) {
 
 ChangeBatch batch_of_line(const Json& line, const Store& store) {
   ChangeBatch batch{position_of_line(line)};
+  if (has_member(line, "time"))
+    batch.time = value_member(line, "time", Type::timestamp()).as<Timestamp>();
   const boost::json::array& changes = list_member(line, "changes");
   std::shared_ptr<const Schema> schema;
   for (const Json& change : changes) {

@@ -31,12 +31,24 @@ std::string row_json(const Row& row) {
   return '{' + joined_json(row.columns(), field) + '}';
 }
 
+/// A member to follow others, or nothing if the row has no dynamic columns.
+std::string dynamic_member(std::string_view name, const std::optional<Row>& row) {
+  if (!row || row->dynamic_columns().empty()) return "";
+  const auto column_json = [](const DynamicColumn& column) {
+    return fmt::format(R"({{"name":{},"type":"{}","value":{}}})", json_string(column.name),
+                       column.type.to_sql(), value_json(column.value));
+  };
+  return fmt::format(R"(,"{}":[{}])", name, joined_json(row->dynamic_columns(), column_json));
+}
+
 std::string row_change_json(const RowChange& change) {
   const std::string_view operation = !change.before ? "insert" : change.after ? "update" : "delete";
-  return fmt::format(R"({{"op":"{}","table":{},"key":[{}],"old":{},"new":{}}})", operation,
+  return fmt::format(R"({{"op":"{}","table":{},"key":[{}],"old":{},"new":{}{}{}}})", operation,
                      json_string(change.table), joined_json(change.key, value_json),
                      change.before ? row_json(*change.before) : "null",
-                     change.after ? row_json(*change.after) : "null");
+                     change.after ? row_json(*change.after) : "null",
+                     dynamic_member("old_dynamic", change.before),
+                     dynamic_member("new_dynamic", change.after));
 }
 
 std::string column_json(const Column& column) {
@@ -50,6 +62,15 @@ std::string key_column_json(const KeyColumn& part) {
                      part.direction == Direction::descending);
 }
 
+/// A member to follow others, or nothing for the default.
+std::string retention_member(const Retention& retention) {
+  if (retention == Retention()) return "";
+  return fmt::format(R"(,"retention":{{"ttl":{},"ttl_column":{},"versions":{},"keep_deleted":{}}})",
+                     retention.ttl ? std::to_string(retention.ttl->count()) : "null",
+                     retention.ttl_column.empty() ? "null" : json_string(retention.ttl_column),
+                     retention.versions, retention.keep_deleted);
+}
+
 std::string table_change_json(const TableChange& change) {
   const TableSpec& table = change.table;
   std::string details;
@@ -57,18 +78,23 @@ std::string table_change_json(const TableChange& change) {
   if (change.kind == TableChange::Kind::start_feed) {
     details = fmt::format(R"(,"had_rows":{})", change.had_rows);
   }
+  if (change.kind == TableChange::Kind::truncate) {
+    details = fmt::format(R"(,"start":[{}],"end":[{}])", joined_json(change.start, value_json),
+                          joined_json(change.end, value_json));
+  }
   return fmt::format(R"({{"op":"{}","table":{}{},"definition":{{"columns":[{}],"key":[{}],)"
-                     R"("salt_buckets":{},"multi_tenant":{},"max_region_bytes":{}}}}})",
+                     R"("salt_buckets":{},"multi_tenant":{},"max_region_bytes":{}{}}}}})",
                      table_operations.at(static_cast<std::size_t>(change.kind)),
                      json_string(table.name), details, joined_json(table.columns, column_json),
                      joined_json(table.key, key_column_json), table.salt_buckets,
-                     table.multi_tenant, table.max_region_bytes);
+                     table.multi_tenant, table.max_region_bytes, retention_member(table.retention));
 }
 
 }  // namespace
 
 void print_change_line(const ChangeBatch& batch) {
-  print(fmt::format(R"({{"position":"{}","changes":[)", batch.position.to_string()));
+  print(fmt::format(R"({{"position":"{}",{}"changes":[)", batch.position.to_string(),
+                    batch.time ? R"("time":)" + value_json(*batch.time) + ',' : ""));
   if (batch.table) print(table_change_json(*batch.table));
   std::string_view separator;
   for (const RowChange& change : batch.rows) {

@@ -28,7 +28,12 @@ TableSpec RowMaker::table() const {
                              {"payload", Type::varbinary()}},
                  .key = {"id"},
                  .salt_buckets = static_cast<std::uint32_t>(settings_.salt_buckets),
-                 .max_region_bytes = settings_.region_bytes};
+                 .max_region_bytes = settings_.region_bytes,
+                 .retention = {.versions = static_cast<std::uint32_t>(settings_.versions)}};
+  // Less a margin, since each write in a step is a microsecond later than the one before.
+  if (settings_.ttl > 0)
+    spec.retention.ttl =
+        static_cast<std::int64_t>(settings_.ttl) * operation_time - operation_time / 2;
   for (std::size_t index = 0; index < settings_.indexes; ++index) {
     spec.columns.push_back({tag_column(index), Type::varchar()});
   }
@@ -64,10 +69,21 @@ Fields RowMaker::row(std::uint64_t id, std::uint64_t version) const {
 }
 
 Model::Model(const Settings& settings, std::uint64_t thread)
-    : maker_(settings), thread_(thread), threads_(settings.threads), entries_(settings.indexes) {}
+    : maker_(settings),
+      thread_(thread),
+      threads_(settings.threads),
+      most_earlier_(settings.versions - 1),
+      entries_(settings.indexes) {}
 
 void Model::put(std::uint64_t id, std::uint64_t version) {
-  erase(id);
+  if (const auto old = rows_.find(id); old != rows_.end()) {
+    forget_entries(id, old->second);
+    if (most_earlier_ > 0) {
+      std::vector<std::uint64_t>& earlier = earlier_[id];
+      if (earlier.size() == most_earlier_) earlier.erase(earlier.begin());
+      earlier.push_back(old->second);
+    }
+  }
   rows_[id] = version;
   for (std::size_t index = 0; index < entries_.size(); ++index) {
     entries_[index].emplace(maker_.tag(id, version, index), id);
@@ -76,10 +92,32 @@ void Model::put(std::uint64_t id, std::uint64_t version) {
 
 void Model::erase(std::uint64_t id) {
   const auto row = rows_.extract(id);
-  if (!row) return;
-  for (std::size_t index = 0; index < entries_.size(); ++index) {
-    entries_[index].erase({maker_.tag(id, row.mapped(), index), id});
+  if (row) forget_entries(id, row.mapped());
+  earlier_.erase(id);
+}
+
+void Model::erase_if(const std::function<bool(std::uint64_t, std::uint64_t)>& is_gone) {
+  for (auto row = rows_.begin(); row != rows_.end();) {
+    const auto [id, version] = *row++;
+    if (is_gone(id, version)) erase(id);
   }
+}
+
+void Model::forget_entries(std::uint64_t id, std::uint64_t version) {
+  for (std::size_t index = 0; index < entries_.size(); ++index) {
+    entries_[index].erase({maker_.tag(id, version, index), id});
+  }
+}
+
+void Model::check_states(std::span<const Row> states) const {
+  const std::uint64_t id = id_of(states.back());
+  check_get(id, &states.back());
+  const auto kept = earlier_.find(id);
+  const std::vector<std::uint64_t> earlier =
+      kept != earlier_.end() ? kept->second : std::vector<std::uint64_t>();
+  if (std::ranges::equal(states.first(states.size() - 1), earlier, {}, version_of)) return;
+  fail(ErrorCode::corruption,
+       "mismatch in a scan of all versions: row {} has the wrong earlier states", id);
 }
 
 std::optional<std::string> Model::fault_in(std::uint64_t id, const Row* row) const {

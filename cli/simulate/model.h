@@ -7,7 +7,9 @@
 // hold, whatever the others are doing. A row's contents follow from its key and version, so the
 // others' rows can still be checked for being whole and for matching the lookup.
 
+#include <chrono>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -26,6 +28,9 @@ class RowMaker {
  public:
   /// Ids are below this.
   static constexpr std::uint64_t key_space = 1'000'000'000'000;
+
+  /// The simulated clock stands still during a step, and then moves on by this for each operation.
+  static constexpr std::chrono::seconds operation_time{60};
 
   explicit RowMaker(const Settings& settings);
 
@@ -56,20 +61,29 @@ class Model {
 
   void put(std::uint64_t id, std::uint64_t version);
   void erase(std::uint64_t id);
+  /// Erases each row of which `is_gone(id, version)` holds.
+  void erase_if(const std::function<bool(std::uint64_t, std::uint64_t)>& is_gone);
 
   /// `row` is what a read of one of this thread's ids gave, or null for none.
   void check_get(std::uint64_t id, const Row* row) const;
   /// `answer` is all that a lookup of `tag` in `index` gave.
   void check_lookup(std::size_t index, std::uint64_t tag, std::span<const Row> answer) const;
 
+  /// `states` is all that a scan of every version gave for one of this thread's rows.
+  void check_states(std::span<const Row> states) const;
+
  private:
+  void forget_entries(std::uint64_t id, std::uint64_t version);
   /// What is wrong with `row` as the answer for `id`, if anything.
   [[nodiscard]] std::optional<std::string> fault_in(std::uint64_t id, const Row* row) const;
 
   RowMaker maker_;
   std::uint64_t thread_;
   std::uint64_t threads_;
+  std::size_t most_earlier_;
   std::map<std::uint64_t, std::uint64_t> rows_;
+  /// The kept versions before those, oldest first.
+  std::map<std::uint64_t, std::vector<std::uint64_t>> earlier_;
   /// For each index, each row's tag and id.
   std::vector<std::set<std::pair<std::uint64_t, std::uint64_t>>> entries_;
 };

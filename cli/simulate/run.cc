@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cli/failure.h"
+#include "cli/simulate/ageing.h"
 #include "cli/simulate/workload.h"
 #include "regiondb/store.h"
 
@@ -56,12 +57,11 @@ class Client {
   }
 
   [[nodiscard]] const Workload& workload() const { return workload_; }
+  Model& model() { return workload_.model(); }
   /// A sample of the rows written by the last `run_until`.
   [[nodiscard]] const std::vector<std::int64_t>& some_ids() const { return some_ids_; }
 
  private:
-  [[nodiscard]] const Model& model() const { return workload_.model(); }
-
   Clock::duration write(const Operation& operation) {
     const bool erases = operation.action == Action::erase;
     const Fields row = erases ? Fields() : model().maker().row(operation.id, operation.version);
@@ -143,10 +143,18 @@ Tally run_clients_until(std::vector<Client>& clients, std::uint64_t end,
 /// With nothing running, the table must hold the models' rows and no others.
 void check_table(const Table& table, const std::vector<Client>& clients, std::uint64_t rows) {
   std::uint64_t found = 0;
-  for (const Row& row : table.scan().value()) {
-    clients[id_of(row) % clients.size()].workload().model().check_get(id_of(row), &row);
+  std::vector<Row> states;
+  const auto check_row = [&] {
+    clients[id_of(states.back()) % clients.size()].workload().model().check_states(states);
+    states.clear();
     ++found;
+  };
+  for (const Row& row :
+       table.scan({.all_versions = table.schema().value()->table.retention.is_timed()}).value()) {
+    if (!states.empty() && id_of(row) != id_of(states.back())) check_row();
+    states.push_back(row);
   }
+  if (!states.empty()) check_row();
   if (found != rows) {
     fail(ErrorCode::corruption, "mismatch in the last scan: {} rows instead of {}", found, rows);
   }
@@ -160,6 +168,8 @@ Record run_simulation(const Settings& settings, const std::filesystem::path& dir
                       StoreOptions options, const JobOptions& job) {
   RewriteCounter rewrites;
   options.listener = [&rewrites](const Event& event) { rewrites.hear(event); };
+  Ageing ageing(settings);
+  options.clock = [&ageing] { return ageing.now(); };
   const Store store = Store::open(directory, std::move(options)).value();
   const RowMaker maker(settings);
   const Table table = store.create_table(maker.table()).value();
@@ -169,6 +179,10 @@ Record run_simulation(const Settings& settings, const std::filesystem::path& dir
   std::vector<Client> clients;
   clients.reserve(settings.threads);
   while (clients.size() < settings.threads) clients.emplace_back(settings, clients.size(), table);
+
+  std::vector<Model*> models;
+  models.reserve(clients.size());
+  for (Client& client : clients) models.push_back(&client.model());
 
   const std::uint64_t phases = settings.mixes.size();
   const std::uint64_t phase_steps =
@@ -183,6 +197,7 @@ Record run_simulation(const Settings& settings, const std::filesystem::path& dir
     const auto step_start = Clock::now();
     Step step{.tally = run_clients_until(clients, settings.operations * number / steps, job.stop)};
     record.busy_seconds += seconds_since(step_start);
+    ageing.end_step(settings.operations * number / steps, table, models);
     if (number % phase_steps == 0) store.wait_for_background_work({.stop = job.stop}).value();
     std::vector<std::int64_t> some_ids;
     for (const Client& client : clients) {

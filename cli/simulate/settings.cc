@@ -96,6 +96,9 @@ std::vector<Option> settings_options() {
       {"index-kind", "KIND", "local (default), global or search"},
       {"region-bytes", "SIZE", "a larger region is split; 0 for never (default 1MB)"},
       {"salt", "BUCKETS", "spread the rows by a hash of the key (default 0, for none)"},
+      {"ttl", "N", "a row expires N operations after its last write (default 0, for never)"},
+      {"versions", "N", "how many states of each row are kept (default 1)"},
+      {"truncations", "N", "how often a tenth of the key space is erased at once (default 0)"},
       set_option,
   };
 }
@@ -111,6 +114,9 @@ Settings read_settings(const Arguments& arguments) {
   read(settings.max_rows, "max-rows", settings.threads, 1'000'000'000U);
   read(settings.indexes, "indexes", 0U, limits::indexes);
   read(settings.salt_buckets, "salt", 0U, limits::salt_buckets);
+  read(settings.ttl, "ttl", 0U, 1'000'000'000U);
+  read(settings.versions, "versions", 1U, limits::versions);
+  read(settings.truncations, "truncations", 0U, 100U);
   settings.keys = read_choice(arguments, "keys", pattern_names, settings.keys);
   settings.index_kind = read_choice(arguments, "index-kind", kind_names, settings.index_kind);
   settings.row_bytes = read_size(arguments, "row-bytes", 1U << 20, settings.row_bytes);
@@ -135,6 +141,9 @@ std::string command_line(const Settings& settings) {
   line += fmt::format(" --max-rows {} --indexes {} --index-kind {} --region-bytes {} --salt {}",
                       settings.max_rows, settings.indexes, name_of(settings.index_kind),
                       settings.region_bytes, settings.salt_buckets);
+  if (settings.ttl > 0) line += fmt::format(" --ttl {}", settings.ttl);
+  if (settings.versions > 1) line += fmt::format(" --versions {}", settings.versions);
+  if (settings.truncations > 0) line += fmt::format(" --truncations {}", settings.truncations);
   for (const std::string& option : settings.store_options) line += " --set " + shell_word(option);
   return line;
 }

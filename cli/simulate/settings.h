@@ -30,6 +30,10 @@ struct Settings {
   IndexKind index_kind = IndexKind::local;
   std::uint64_t region_bytes = std::uint64_t{1} << 20;
   std::uint64_t salt_buckets = 0;
+  /// In operations; 0 for none.
+  std::uint64_t ttl = 0;
+  std::uint64_t versions = 1;
+  std::uint64_t truncations = 0;
   /// Each `--set`, as it was given.
   std::vector<std::string> store_options{};
 };

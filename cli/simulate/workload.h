@@ -28,6 +28,7 @@ class Workload {
   Operation next(std::uint64_t number);
 
   [[nodiscard]] const Model& model() const { return model_; }
+  Model& model() { return model_; }
   /// A hash of the operations so far.
   [[nodiscard]] std::uint64_t digest() const { return Random(digest_).next(); }
 

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "engine/codec/bytes.h"
+#include "engine/codec/row_header.h"
 #include "engine/codec/stored_value.h"
 #include "engine/codec/varint.h"
 
@@ -31,7 +32,7 @@ Wire wire_of(Type type) {
 class FieldReader {
  public:
   explicit FieldReader(std::string_view packed) : rest_(packed) {
-    if (!rest_.empty() && take_byte(rest_) != no_row_flags) fail_damaged("a row has unknown flags");
+    if (!rest_.empty() && take_byte(rest_) != no_row_flags) rest_ = RowParts(packed).fields;
     read_header();
   }
 

@@ -57,6 +57,7 @@ constexpr auto signatures = std::to_array<Signature>({
     {"MAX", Precedence::function, 1, 1},
     {"AVG", Precedence::function, 1, 1},
     {"MATCH", Precedence::function, 2, 2},
+    {"ROW_TIME", Precedence::function, 0, 0},
     {"a parameter", Precedence::atom, 0, 0},
     {"a subquery", Precedence::atom, 0, 0},
     {"a subquery", Precedence::atom, 0, 0},

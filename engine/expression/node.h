@@ -87,6 +87,7 @@ enum class Operation : std::uint8_t {
   max,
   avg,
   match,  ///< The index's name and the terms. Once bound, the terms and the index's columns.
+  row_time,
   parameter,
   subquery,
   exists,

@@ -316,9 +316,12 @@ void Storage::flush(Family family) {
 
 void Storage::compact() {
   for (std::size_t family = 0; family < family_names.size(); ++family) {
-    compact_range(*database_, {static_cast<Family>(family)},
-                  rocksdb::BottommostLevelCompaction::kForceOptimized);
+    compact({static_cast<Family>(family)});
   }
+}
+
+void Storage::compact(const KeyRange& range) {
+  compact_range(*database_, range, rocksdb::BottommostLevelCompaction::kForceOptimized);
 }
 
 void Storage::when_reads_want_tidying(std::function<void()> due) {

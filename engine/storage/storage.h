@@ -134,6 +134,7 @@ class Storage final : public Scratch {
   void flush();
   void flush(Family family);
   void compact();
+  void compact(const KeyRange& range);
   /// Compacts each family that is half deleted keys, or is read much and in many runs. Cheap if
   /// there is none. One thread at a time may call it: after writes, and when reads call `due`.
   void tidy();

@@ -55,6 +55,8 @@ struct TableChange {
     drop_column,
     start_feed,
     stop_feed,
+    set_retention,
+    truncate,
   };
 
   Kind kind = Kind::create_table;
@@ -64,6 +66,10 @@ struct TableChange {
   std::string column{};
   /// For `start_feed`: the table already had rows, and they are not in the feed.
   bool had_rows = false;
+  /// For `truncate`: the rows from `start` up to, and without, `end` are gone. Both are as in a
+  /// RegionInfo.
+  Key start{};
+  Key end{};
 };
 
 /// What one commit changed: either rows, each once and in no useful order, or a table.
@@ -71,6 +77,8 @@ struct ChangeBatch {
   FeedPosition position{};
   std::vector<RowChange> rows{};
   std::optional<TableChange> table{};
+  /// When it was written, if it changes a Retention or rows that record their time.
+  std::optional<Timestamp> time{};
 };
 
 /// Reads the feed, in order and without gaps. It returns only batches that would survive a power

@@ -27,5 +27,8 @@ inline constexpr std::size_t regions = 4096;
 inline constexpr std::size_t salt_buckets = 256;
 /// The parts of a primary key or of an index key.
 inline constexpr std::size_t key_parts = 64;
+/// Of a table's Retention. The seconds are over three thousand years.
+inline constexpr std::size_t ttl_seconds = 100'000'000'000;
+inline constexpr std::size_t versions = 100'000;
 
 }  // namespace regiondb::limits

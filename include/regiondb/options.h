@@ -73,6 +73,9 @@ struct StoreOptions {
   /// The keys that were written while transactions are open. Past this, the oldest transaction
   /// cannot commit.
   std::uint64_t conflict_log_bytes = std::uint64_t{64} << 20;
+  /// For tests and simulations: the time by which rows are stamped and expire, in place of the
+  /// system's. Any thread may call it, and it must not use the store.
+  std::function<Timestamp()> clock{};
 
   /// Sets a field from text, as the program's `--set` does. Sizes may end in KB, MB or GB.
   Result<void> set(std::string_view name, std::string_view value);
@@ -111,6 +114,12 @@ struct JobOptions {
 struct BuildOptions {
   /// Returns at once and builds in the background. A failure then leaves the index disabled.
   bool async = false;
+  JobOptions job{};
+};
+
+struct CompactOptions {
+  /// The default is all.
+  std::string table{};
   JobOptions job{};
 };
 

@@ -86,6 +86,8 @@ struct Statistics {
   Latency writes{};
   Latency gets{};
   Latency scans{};
+  /// Expired rows that sweeps have removed.
+  std::uint64_t rows_swept = 0;
 
   [[nodiscard]] std::uint64_t disk_bytes() const {
     return rows.total() + entries.total() + other.total() + spilled_bytes;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <iterator>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,6 +24,13 @@ struct Field {
 
 /// A row to write, key columns included: `{{"id", 7}, {"city", "Oslo"}}`.
 using Fields = std::vector<Field>;
+
+/// A value that one row holds under a name that its table does not declare.
+struct DynamicColumn {
+  std::string name{};
+  Type type{};
+  Value value{};
+};
 
 /// A row that was read: one value for each column of its table or query. It owns its values.
 class Row {
@@ -47,12 +55,24 @@ class Row {
   [[nodiscard]] std::span<const Value> values() const { return values_; }
   std::span<Value> values() { return values_; }
 
+  // Modifiers, observers and the feed always get the rest; a read only with `time_and_dynamic`.
+
+  /// When this state was written, if its table has a TTL or keeps earlier states.
+  [[nodiscard]] std::optional<Timestamp> time() const { return time_; }
+  /// A write takes no notice of it.
+  void set_time(std::optional<Timestamp> time) { time_ = time; }
+  /// A Modifier may change them. Those that it leaves NULL are not stored.
+  [[nodiscard]] const std::vector<DynamicColumn>& dynamic_columns() const { return dynamic_; }
+  std::vector<DynamicColumn>& dynamic_columns() { return dynamic_; }
+
  private:
   [[nodiscard]] std::size_t position_of(std::string_view name) const;
   [[nodiscard]] std::size_t checked(Int128 position) const;
 
   std::shared_ptr<const std::vector<Column>> columns_;
   std::vector<Value> values_;
+  std::optional<Timestamp> time_;
+  std::vector<DynamicColumn> dynamic_;
 };
 
 /// Lets a source of rows stand in a range-`for`. A failed read throws Exception, so that it cannot

@@ -65,6 +65,8 @@ struct ReadOptions {
   std::optional<std::vector<std::string>> columns{};
   /// False keeps what is read out of the caches. A long scan stops filling them in any case.
   bool fill_cache = true;
+  /// Also gives each row its time and its dynamic columns, which no index covers.
+  bool time_and_dynamic = false;
 };
 
 /// What to read. The default is every row, in primary-key order.
@@ -86,6 +88,11 @@ struct Scan {
   std::optional<Expression> where{};
   /// At most this many of those.
   std::optional<std::uint64_t> limit{};
+  /// Gives every kept state of each row, oldest first unless in reverse. Such a scan, like one
+  /// `as_of` a time, uses no index and has no position.
+  bool all_versions = false;
+  /// Gives each row's state at that time, if it is kept.
+  std::optional<Timestamp> as_of{};
 };
 
 /// The work that a cursor has done so far.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -42,6 +43,23 @@ struct KeyColumn {
   Direction direction;
 };
 
+/// How long a table keeps its rows, and their earlier states.
+struct Retention {
+  /// A row expires this long after its last write; by default never.
+  std::optional<std::chrono::seconds> ttl{};
+  /// A DATE or TIMESTAMP column from which `ttl` counts instead. NULL never expires.
+  std::string ttl_column{};
+  /// How many of a row's last states are kept, the current one among them.
+  std::uint32_t versions = 1;
+  /// Its states outlive the deletion of a row.
+  bool keep_deleted = false;
+
+  [[nodiscard]] bool keeps_history() const { return versions > 1 || keep_deleted; }
+  /// Whether rows record when they were written.
+  [[nodiscard]] bool is_timed() const { return ttl || keeps_history(); }
+  bool operator==(const Retention&) const = default;
+};
+
 struct TableSpec {
   std::string name{};
   std::vector<Column> columns{};
@@ -56,6 +74,7 @@ struct TableSpec {
   std::uint64_t max_region_bytes = std::uint64_t{1} << 30;
   /// Records the table's changes in the store's feed.
   bool change_feed = false;
+  Retention retention{};
 
   /// The position in `columns`, if there is such a column.
   [[nodiscard]] std::optional<std::size_t> find_column(std::string_view column_name) const;

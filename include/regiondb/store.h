@@ -93,9 +93,12 @@ class Store {
   Result<void> flush() const;
   /// Flushes, and rewrites all files without their dead data.
   Result<void> compact() const;
-  /// Waits for ASYNC builds, automatic splits and merges, and the freeing of what was dropped.
-  /// Fails if one of the last three has failed since the last call; a failed build shows in its
-  /// index.
+  /// The same after a sweep of expired rows and of earlier states that are no longer kept. Returns
+  /// how many rows it swept.
+  Result<std::uint64_t> compact(const CompactOptions& options) const;
+  /// Waits for ASYNC builds, a sweep, automatic splits and merges, and the freeing of what was
+  /// dropped. Fails if one of the last four has failed since the last call; a failed build shows in
+  /// its index.
   Result<void> wait_for_background_work(const JobOptions& options = {}) const;
   /// Also waits for region filters and for RocksDB's flushes and compactions, as before measuring.
   Result<void> settle(const JobOptions& options = {}) const;

@@ -37,7 +37,8 @@ using Modifier = std::function<Edit(Row& row, bool exists)>;
 /// Sees each row that a batch changes, just before the commit; `before` is null for a new row and
 /// `after` for a deleted one. An error or exception fails that batch alone. The batch can still
 /// fail after it. It runs as a Modifier does, on many threads at once, and must not own a handle
-/// to the store, which could then never close.
+/// to the store, which could then never close. It sees an expired row go when that is swept, which
+/// it cannot refuse, or written over.
 using Observer = std::function<Result<void>(const Row* before, const Row* after)>;
 
 /// A handle to a table. Copies are cheap, keep the store open, and may be used by many threads at
@@ -92,13 +93,24 @@ class Table {
   Result<void> insert(const Fields& row, const WriteOptions& options = {}) const;
   /// Columns left out keep their values; NULL clears one.
   Result<void> upsert(const Fields& row, const WriteOptions& options = {}) const;
-  /// Columns left out take their defaults.
+  /// Columns left out take their defaults, and dynamic ones go.
   Result<void> replace(const Fields& row, const WriteOptions& options = {}) const;
   /// A missing row is no error.
   Result<void> erase(const Key& key, const WriteOptions& options = {}) const;
   /// Reads, changes and writes one row, with no other write to it in between.
   Result<void> modify(const Key& key, const Modifier& modifier,
                       const WriteOptions& options = {}) const;
+  /// Erases the rows in a range of the primary key, however many. It takes several steps, so a
+  /// failure may leave some. Whole regions are truncated, unless the table has a global index, an
+  /// observer or `keep_deleted`.
+  Result<void> erase_range(const Range& range, const JobOptions& options = {}) const;
+  /// Removes all rows and their earlier states in one step, at no cost for each. Regions and
+  /// indexes stay, and observers are not called.
+  Result<void> truncate(const JobOptions& options = {}) const;
+  /// The same for the region that holds a point, which is as for `split_at`. Fails with `refused`
+  /// if the table has a global index.
+  Result<void> truncate_region_at(const Key& point, const JobOptions& options = {}) const;
+
   /// Starts an upsert of many rows that have these columns, key columns included.
   [[nodiscard]] Result<Loader> loader(const std::vector<std::string>& columns) const;
 
@@ -124,6 +136,12 @@ class Table {
   Result<void> set_max_region_bytes(std::uint64_t bytes) const;
   /// Rows already there do not enter the feed, so followers then need a new backup.
   Result<void> set_change_feed(bool on) const;
+  /// Rows already there count as written now, if they had no TTL or one by a column. What has
+  /// expired or is no longer kept stays gone, which may take a sweep first.
+  Result<void> set_retention(const Retention& retention, const JobOptions& options = {}) const;
+  /// The same for what `edit` makes of the latest one, with no other change of it in between.
+  Result<void> edit_retention(const std::function<void(Retention&)>& edit,
+                              const JobOptions& options = {}) const;
 
   // Regions. Reads and writes go on meanwhile; a table's rewrites take turns.
 

@@ -4,6 +4,7 @@
 
 #include "engine/codec/key_codec.h"
 #include "engine/sort/sorter.h"
+#include "query/execute/wide_rows.h"
 #include "query/plan/hops.h"
 
 namespace regiondb::query {
@@ -182,9 +183,7 @@ class CombinedRows : public RowSource {
   std::size_t next_ = 0;
 };
 
-}  // namespace
-
-Rows read_rows(Access& access, Path path, Context& context) {
+Rows rows_on(Access& access, Path path, Context& context) {
   if (path.kind == Path::Kind::lookup) {
     return std::make_unique<LookedUpRow>(access.relation().table, path, context);
   }
@@ -195,6 +194,15 @@ Rows read_rows(Access& access, Path path, Context& context) {
   if (!path.legs[0].tails.empty())
     return std::make_unique<SkippedRows>(access, std::move(path), context);
   return std::make_unique<ScannedRows>(access, path.legs[0].scan, path.filter, context);
+}
+
+}  // namespace
+
+Rows read_rows(Access& access, Path path, Context& context) {
+  if (!access.relation().wide) return rows_on(access, std::move(path), context);
+  const Node* const filter = std::exchange(path.filter, nullptr);
+  return widened_rows(access.relation(), rows_on(access, std::move(path), context), filter,
+                      context);
 }
 
 }  // namespace regiondb::query

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "engine/names.h"
+#include "engine/value/convert.h"
 #include "query/plan/hops.h"
 
 namespace regiondb::query {
@@ -23,6 +24,14 @@ constexpr double least_skipped_cost = 1000;
 constexpr double fewest_table_rows = 100;
 
 constexpr std::uint64_t work_between_choices = 10'000;
+
+Timestamp time_in(const Node& as_of, const Context& context) {
+  Value time = engine::evaluate(as_of, context.inputs());
+  if (time.is_null())
+    engine::fail_at(as_of.place, ErrorCode::out_of_range, "AS OF needs a time, not NULL");
+  engine::at(as_of.place, [&] { engine::assign_as(time, Type::timestamp()); });
+  return time.as<Timestamp>();
+}
 
 }  // namespace
 
@@ -366,6 +375,8 @@ Path Access::scan_path(const Route& route, Leg leg, std::optional<std::uint64_t>
   const bool merges = index == nullptr || index->salt_buckets > 0 ||
                       (relation_->spec().salt_buckets > 0 && !route.layout->is_search());
   if (scan.order == Order::any && request_.order_shows && merges) scan.order = Order::forward;
+  scan.all_versions = relation_->repeats_keys;
+  if (request_.as_of) scan.as_of = time_in(*request_.as_of, context);
   scan.read = route.read;
   scan.read.snapshot = context.snapshot();
   if (index != nullptr && routes_[0].may_limit()) {

@@ -8,7 +8,9 @@ Hops::Hops(const Relation& relation, const Leg& leg)
              .ranges = leg.scan.ranges,
              .order = leg.scan.order == Order::reverse ? Order::reverse : Order::forward,
              .read = leg.scan.read,
-             .limit = 1} {
+             .limit = 1,
+             .all_versions = leg.scan.all_versions,
+             .as_of = leg.scan.as_of} {
   probe_.ranges.resize(1);
   const std::size_t part = probe_.ranges[0].prefix.size();
   column_ = leg.layout->parts[part]->slot;

@@ -4,8 +4,34 @@
 
 #include "engine/expression/bind.h"
 #include "engine/names.h"
+#include "regiondb/limits.h"
 
 namespace regiondb::query {
+namespace {
+
+/// As in Phoenix, one that the table declares with that type is just that column.
+void add_dynamic(TableSpec& table, std::size_t declared, const Node& name, Type type) {
+  const auto refuse = [&](ErrorCode code, std::string_view because) {
+    engine::fail_at(name.place, code, "column {} of table {} {}", name.name, table.name, because);
+  };
+  engine::at(name.place, [&] { engine::check_name("column", name.name); });
+  const std::optional<std::size_t> known = table.find_column(name.name);
+  if (known && *known >= declared) refuse(ErrorCode::invalid_argument, "is named twice");
+  if (known && table.columns[*known].type.kind != type.kind) {
+    refuse(ErrorCode::type_mismatch,
+           "is " + table.columns[*known].type.to_sql() + ", not " + type.to_sql());
+  }
+  if (table.columns.size() - declared == limits::columns) {
+    refuse(ErrorCode::limit_exceeded,
+           fmt::format("is past the limit of {} dynamic columns", limits::columns));
+  }
+  if (!known)
+    table.columns.push_back({.name = name.name,
+                             .type = type,
+                             .family = name.value.is_null() ? "" : name.value.as<std::string>()});
+}
+
+}  // namespace
 
 Table table_named(const Name& name, const Store& store) {
   auto table = store.table(name.text);
@@ -16,9 +42,25 @@ Table table_named(const Name& name, const Store& store) {
                   engine::suggestion(name.text, known));
 }
 
-Relation::Relation(const Name& name, Context& context)
+Relation::Relation(const Name& name, Context& context, const Extras& extras)
     : table(table_named(name, context.store())),
-      schema(engine::at(name.place, [&] { return table.schema(context.snapshot()).value(); })) {
+      schema(engine::at(name.place, [&] { return table.schema(context.snapshot()).value(); })),
+      is_history(extras.time.all || extras.time.as_of),
+      repeats_keys(extras.time.all) {
+  const bool is_timed = spec().retention.is_timed();
+  if (is_history && !is_timed) refuse_untimed(*this, name.place, "FOR SYSTEM_TIME");
+  const bool has_time = extras.row_time && is_timed;
+  if (has_time ||
+      std::ranges::any_of(extras.dynamic, [](const TypedName& x) { return x.type.has_value(); })) {
+    TableSpec table = spec();
+    for (const auto& [column, type] : extras.dynamic) {
+      if (type) add_dynamic(table, declared_columns(), *column, *type);
+    }
+    if (has_time) time_position = table.columns.size();
+    if (has_time) table.columns.push_back({"ROW_TIME()", Type::timestamp()});
+    wide = std::make_shared<const TableSpec>(std::move(table));
+  }
+
   for (const KeyColumn& part : spec().key) key.push_back(spec().find_column(part.name).value());
   if (!spec().multi_tenant || !context.tenant()) return;
   auto value = Value::parse(*context.tenant(), spec().columns[key[0]].type);
@@ -29,6 +71,12 @@ Relation::Relation(const Name& name, Context& context)
   tenant = std::move(value).value();
   all_but_tenant = spec().columns;
   all_but_tenant.erase(all_but_tenant.begin() + static_cast<std::ptrdiff_t>(key[0]));
+}
+
+void refuse_untimed(const Relation& relation, Place place, std::string_view user) {
+  engine::fail_at(place, ErrorCode::invalid_argument,
+                  "{} needs a table with TTL, VERSIONS or KEEP_DELETED_CELLS, and {} has none",
+                  user, relation.spec().name);
 }
 
 bool Relation::in_key(std::size_t position) const { return std::ranges::count(key, position) > 0; }

@@ -11,18 +11,29 @@
 
 namespace regiondb::query {
 
-/// A table as one statement sees it.
-struct Relation {
-  Relation(const Name& name, Context& context);
+/// What a statement asks of a table beyond its declared columns as they are now.
+struct Extras {
+  /// Those without a type are ignored.
+  std::span<const TypedName> dynamic{};
+  bool row_time = false;
+  SystemTime time{};
+};
 
-  [[nodiscard]] const TableSpec& spec() const { return schema->table; }
+/// A table as one statement sees it. It is *wide* if the statement uses dynamic columns or the
+/// rows' times, which then follow the declared columns, in that order.
+struct Relation {
+  Relation(const Name& name, Context& context, const Extras& extras = {});
+
+  [[nodiscard]] const TableSpec& spec() const { return wide ? *wide : schema->table; }
+  [[nodiscard]] std::size_t declared_columns() const { return schema->table.columns.size(); }
   /// The position in the table of a column of `visible()`.
   [[nodiscard]] std::size_t position_of_visible(std::size_t visible_position) const {
     return visible_position + (tenant && visible_position >= key[0] ? 1 : 0);
   }
-  /// The columns that the statement may name: all but a hidden tenant column.
+  /// The columns that the statement may name: all but the time and a hidden tenant column.
   [[nodiscard]] std::span<const Column> visible() const {
-    return tenant ? all_but_tenant : spec().columns;
+    const std::span<const Column> columns = tenant ? all_but_tenant : spec().columns;
+    return columns.first(columns.size() - (time_position ? 1 : 0));
   }
   [[nodiscard]] bool in_key(std::size_t position) const;
   [[nodiscard]] NodePtr column(std::size_t position) const;
@@ -40,9 +51,16 @@ struct Relation {
   /// The only value of the first key column that the statement may meet.
   std::optional<Value> tenant;
   std::vector<Column> all_but_tenant;
+  std::shared_ptr<const TableSpec> wide;
+  std::optional<std::size_t> time_position;
+  /// Whether it has FOR SYSTEM_TIME, and whether that is ALL.
+  bool is_history;
+  bool repeats_keys;
 };
 
 /// Fails, suggesting another, if there is none.
 Table table_named(const Name& name, const Store& store);
+
+[[noreturn]] void refuse_untimed(const Relation& relation, Place place, std::string_view user);
 
 }  // namespace regiondb::query

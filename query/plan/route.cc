@@ -51,7 +51,7 @@ Layout layout_of(const Relation& relation, const IndexSpec* index) {
   const std::size_t declared_parts = layout.parts.size();
   if (!layout.is_search()) add_key_parts(tenant_parts, relation.key.size());
   layout.unique_parts = index != nullptr && index->unique ? declared_parts : layout.parts.size();
-  if (layout.is_search()) layout.unique_parts = SIZE_MAX;
+  if (layout.is_search() || relation.is_history) layout.unique_parts = SIZE_MAX;
   layout.salt_buckets = index != nullptr ? index->salt_buckets : table.salt_buckets;
   layout.hashed_parts = index != nullptr ? declared_parts : layout.parts.size();
   sort_positions(layout.columns);
@@ -107,6 +107,7 @@ std::optional<Order> order_given(const Relation& relation, const Layout& layout,
     if (is_settled(key.expression)) continue;
     if (layout.is_search()) return std::nullopt;
     while (next < layout.parts.size() && is_settled(layout.parts[next])) ++next;
+    if (next == layout.parts.size() && relation.repeats_keys) return std::nullopt;
     if (next == layout.parts.size()) break;
     const Order needed = key.direction == layout.directions[next] ? Order::forward : Order::reverse;
     if (!same_tree(*layout.parts[next], *key.expression) || layout.is_rounded(next) ||
@@ -177,15 +178,19 @@ bool Layout::is_rounded(std::size_t part) const { return engine::may_outgrow_sca
 std::vector<Layout> layouts_of(const Relation& relation) {
   std::vector<Layout> layouts = {layout_of(relation, nullptr)};
   for (const IndexInfo& index : relation.schema->indexes) {
-    if (index.state == IndexState::active) layouts.push_back(layout_of(relation, &index.spec));
+    if (index.state == IndexState::active && !relation.is_history)
+      layouts.push_back(layout_of(relation, &index.spec));
   }
   return layouts;
 }
 
 ReadOptions read_options(const Relation& relation, const Request& request, const NodePtr& filter) {
   ReadOptions read{.fill_cache = request.fill_cache};
-  const std::vector<std::size_t> positions = columns_needed(request, filter);
-  if (positions.size() == relation.spec().columns.size()) return read;
+  std::vector<std::size_t> positions = columns_needed(request, filter);
+  read.time_and_dynamic = std::erase_if(positions, [&](std::size_t position) {
+                            return position >= relation.declared_columns();
+                          }) > 0;
+  if (positions.size() == relation.declared_columns()) return read;
   read.columns.emplace();
   for (const std::size_t position : positions) {
     read.columns->push_back(relation.spec().columns[position].name);

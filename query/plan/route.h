@@ -49,6 +49,8 @@ struct Request {
   /// The user will see the order in which the rows come.
   bool order_shows = false;
   bool fill_cache = true;
+  /// Null without AS OF.
+  NodePtr as_of{};
 };
 
 /// One scan of a layout.

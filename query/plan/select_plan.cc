@@ -74,7 +74,9 @@ class SelectPlanner {
  public:
   SelectPlanner(const Select& select, Planning& planning)
       : select_(select),
-        relation_(select.from.table.text.empty() ? nullptr : planning.open(select.from.table)),
+        relation_(select.from.table.text.empty()
+                      ? nullptr
+                      : planning.open(select.from.table, select.from.dynamic, select.from.time)),
         binder_(planning, relation_.get(), select.from.alias.text) {}
 
   std::shared_ptr<SelectPlan> plan() {
@@ -109,7 +111,7 @@ class SelectPlanner {
     const auto add = [&](SelectItem item) {
       const Node& node = *item.expression;
       Column column{.name = item.name.text, .type = node.type};
-      if (node.operation == Operation::column) {
+      if (node.operation == Operation::column && node.slot != relation_->time_position) {
         column = relation_->spec().columns[node.slot];
         if (item.aliased()) column.name = item.name.text;
       }
@@ -208,15 +210,16 @@ class SelectPlanner {
     const Grouping* grouping = plan_.groupings.empty() ? nullptr : plan_.groupings.data();
     Request request{.terms = std::move(terms),
                     .order = grouping != nullptr ? grouping->keys : plan_.order,
-                    .order_shows = grouping == nullptr};
+                    .order_shows = grouping == nullptr,
+                    .as_of = binder_.bind_time(select_.from.time.as_of)};
     Node used{.operation = Operation::row,
               .operands = grouping != nullptr ? grouping->aggregates : plan_.outputs};
     for (const SortKey& key : request.order) used.operands.push_back(key.expression);
     request.columns = engine::columns_read(used);
     if (grouping != nullptr && grouping->keys.empty()) plan_extremes(grouping->aggregates, request);
     plan_.access = plan_access(relation_, std::move(request), select_.from.hints, binder_);
-    plan_.is_whole_row = grouping == nullptr && !relation_->tenant && select_.items.size() == 1 &&
-                         !select_.items[0].expression;
+    plan_.is_whole_row = grouping == nullptr && !relation_->tenant && !relation_->wide &&
+                         select_.items.size() == 1 && !select_.items[0].expression;
   }
 
   void plan_extremes(const Nodes& aggregates, const Request& all_rows) {

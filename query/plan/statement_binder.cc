@@ -66,11 +66,23 @@ Nodes StatementBinder::bind_where(const NodePtr& where) {
   return terms;
 }
 
-NodePtr StatementBinder::bind_count(const NodePtr& count, std::string_view clause) {
-  if (!count) return nullptr;
+NodePtr StatementBinder::bind_without_columns(const NodePtr& node) {
   StatementBinder without_columns(planning_);
   without_columns.scope_ = this;
-  NodePtr bound = without_columns.bind(count);
+  return without_columns.bind(node);
+}
+
+NodePtr StatementBinder::bind_time(const NodePtr& time) {
+  if (!time) return nullptr;
+  NodePtr bound = bind_without_columns(time);
+  engine::require_kind(*bound, {Type::Kind::timestamp, Type::Kind::date, Type::Kind::varchar},
+                       "AS OF", "a time");
+  return bound;
+}
+
+NodePtr StatementBinder::bind_count(const NodePtr& count, std::string_view clause) {
+  if (!count) return nullptr;
+  NodePtr bound = bind_without_columns(count);
   engine::require_kind(*bound, {Type::Kind::integer, Type::Kind::bigint}, clause, "an integer");
   return bound;
 }
@@ -163,6 +175,8 @@ NodePtr StatementBinder::resolve(const NodePtr& node) {
       return resolve_parameter(*node);
     case Operation::match:
       return resolve_match(*node);
+    case Operation::row_time:
+      return resolve_row_time(*node);
     case Operation::subquery:
     case Operation::exists:
     case Operation::in_subquery:
@@ -207,6 +221,14 @@ NodePtr StatementBinder::resolve_aggregate(const Node& node) {
   aggregates_allowed = true;
   aggregate.type = aggregate_type(aggregate);
   return std::make_shared<const Node>(std::move(aggregate));
+}
+
+NodePtr StatementBinder::resolve_row_time(const Node& node) {
+  if (relation_ == nullptr)
+    engine::fail_at(node.place, ErrorCode::invalid_argument, "ROW_TIME is not allowed here");
+  if (!relation_->time_position) refuse_untimed(*relation_, node.place, "ROW_TIME");
+  const std::size_t position = *relation_->time_position;
+  return engine::bound_column(position, relation_->spec().columns[position], node.place);
 }
 
 NodePtr StatementBinder::resolve_match(const Node& node) {

@@ -33,8 +33,10 @@ struct Planning {
   /// While a subquery is planned, the binder of what it stands in.
   StatementBinder* enclosing = nullptr;
 
-  std::shared_ptr<const Relation> open(const Name& table) {
-    return relations.emplace_back(std::make_shared<const Relation>(table, context));
+  std::shared_ptr<const Relation> open(const Name& table, std::span<const TypedName> dynamic = {},
+                                       const SystemTime& time = {}) {
+    const Extras extras{dynamic, statement.uses_row_time, time};
+    return relations.emplace_back(std::make_shared<const Relation>(table, context, extras));
   }
 };
 
@@ -51,6 +53,8 @@ class StatementBinder : public engine::Binder {
   Nodes bind_where(const NodePtr& where);
   /// For LIMIT and OFFSET. Null gives null.
   NodePtr bind_count(const NodePtr& count, std::string_view clause);
+  /// For AS OF, likewise.
+  NodePtr bind_time(const NodePtr& time);
   /// Fails unless a write could convert the bound node's values to the column's type.
   void check_assignable(const Node& value, std::size_t position) const;
   /// Whether that is the table's name or its alias.
@@ -80,6 +84,8 @@ class StatementBinder : public engine::Binder {
   NodePtr resolve_column(const NodePtr& node);
   NodePtr resolve_parameter(const Node& node);
   NodePtr resolve_aggregate(const Node& node);
+  NodePtr resolve_row_time(const Node& node);
+  NodePtr bind_without_columns(const NodePtr& node);
   NodePtr resolve_match(const Node& node);
   NodePtr resolve_subquery(const Node& node);
 

@@ -2,6 +2,7 @@
 // that names its row by key needs no transaction, as the Modifier checks the whole condition.
 
 #include "query/execute/read.h"
+#include "query/execute/wide_rows.h"
 #include "query/statements/explain.h"
 #include "query/statements/statement_batch.h"
 #include "regiondb/limits.h"
@@ -77,7 +78,12 @@ class ChangePlan : public Plan {
 
     Edit edit(Row& row, bool exists) {
       batch.check_row(row);
-      if (!exists || !passes(plan.condition_.get(), row, context)) return Edit::keep;
+      return exists ? edit_as(plan.relation_, row, [this](Row& seen) { return change(seen); })
+                    : Edit::keep;
+    }
+
+    Edit change(Row& row) {
+      if (!passes(plan.condition_.get(), row, context)) return Edit::keep;
       ++changed;
       if (plan.assignments_.empty()) return Edit::erase;
       plan.assignments_.apply(row, context);

@@ -16,6 +16,10 @@ constexpr std::string_view salt_option = "SALT_BUCKETS";
 constexpr std::string_view tenant_option = "MULTI_TENANT";
 constexpr std::string_view region_option = "MAX_REGION_BYTES";
 constexpr std::string_view feed_option = "CHANGE_FEED";
+constexpr std::string_view ttl_option = "TTL";
+constexpr std::string_view ttl_column_option = "TTL_COLUMN";
+constexpr std::string_view versions_option = "VERSIONS";
+constexpr std::string_view keep_option = "KEEP_DELETED_CELLS";
 /// Phoenix's, and without effect.
 constexpr std::string_view encoding_option = "COLUMN_ENCODED_BYTES";
 
@@ -88,7 +92,7 @@ class Definer {
     }
     for (const Option& option : create.options) {
       if (option_among(option, {salt_option, encoding_option}, "index") == salt_option) {
-        spec.salt_buckets = salt_of(option);
+        spec.salt_buckets = at_most(limits::salt_buckets, option, salt_option);
       }
     }
     const auto made = relation->table.create_index(spec, {create.async, context_.job()});
@@ -149,7 +153,14 @@ class Definer {
                         "{} is fixed when a table is created", option.name.text);
       }
     }
-    // First, because a follower refuses it.
+    // First, because only it can be refused for its value, and a follower refuses both.
+    const auto set_options_in = [&](Retention& latest) {
+      TableSpec edited = old;
+      edited.retention = latest;
+      for (const Option& option : set.options) set_option(option, edited);
+      latest = edited.retention;
+    };
+    check(set.table.place, relation->table.edit_retention(set_options_in, context_.job()));
     if (spec.change_feed != old.change_feed) {
       check(set.table.place, relation->table.set_change_feed(spec.change_feed));
     }
@@ -165,10 +176,16 @@ class Definer {
     if (reshape.kind == Reshape::Kind::split_into) {
       return check(at, table.split_into(count_in(first, "SPLIT INTO"), context_.job()));
     }
-    const Key point =
-        values_of(reshape.arguments.size() == 1 ? parts_of(first) : reshape.arguments);
+    const Key point = point_in(reshape.arguments);
     check(at, reshape.kind == Reshape::Kind::split_at ? table.split_at(point, context_.job())
                                                       : table.merge_at(point, context_.job()));
+  }
+
+  void operator()(const Truncate& truncate) {
+    const Table table = table_named(truncate.table, store_);
+    const Nodes& point = truncate.point;
+    if (point.empty()) return check(truncate.table.place, table.truncate(context_.job()));
+    check(point[0]->place, table.truncate_region_at(point_in(point), context_.job()));
   }
 
   std::vector<std::string> notices;
@@ -220,6 +237,10 @@ class Definer {
     return values;
   }
 
+  Key point_in(const Nodes& parts) {
+    return values_of(parts.size() == 1 ? parts_of(parts[0]) : parts);
+  }
+
   Column column_of(const ColumnDefinition& definition) {
     Column column = definition.column;
     if (definition.default_value) {
@@ -253,22 +274,53 @@ class Definer {
     return setting_in(node, Type::boolean(), user, "true or false").as<bool>();
   }
 
-  std::uint32_t salt_of(const Option& option) {
-    const std::uint64_t buckets = count_in(option.value, salt_option);
-    if (buckets > limits::salt_buckets) {
-      engine::fail_at(option.value->place, ErrorCode::limit_exceeded, "{} is at most {}",
-                      salt_option, limits::salt_buckets);
-    }
-    return static_cast<std::uint32_t>(buckets);
+  std::uint32_t at_most(std::uint32_t most, const Option& option, std::string_view name) {
+    const std::uint64_t count = count_in(option.value, name);
+    if (count > most)
+      engine::fail_at(option.value->place, ErrorCode::limit_exceeded, "{} is at most {}", name,
+                      most);
+    return static_cast<std::uint32_t>(count);
+  }
+
+  /// A word may stand bare, or be given as text.
+  Value word_in(const NodePtr& node) {
+    return node->operation == Operation::column ? Value(node->name) : value_of(node);
+  }
+
+  std::optional<std::chrono::seconds> ttl_in(const NodePtr& node) {
+    const Value word = word_in(node);
+    const auto is = [&](std::string_view other) {
+      return word.is<std::string>() && engine::same_name(word.as<std::string>(), other);
+    };
+    if (is("FOREVER") || is("NONE")) return std::nullopt;
+    const Value seconds = setting_in(engine::bound_constant(word, node->place), Type::bigint(),
+                                     ttl_option, "a number of seconds, or FOREVER");
+    return std::chrono::seconds(seconds.as<std::int64_t>());
+  }
+
+  /// NULL stands for none.
+  std::string column_in(const NodePtr& node, const TableSpec& table) {
+    const Value word = word_in(node);
+    if (word.is_null()) return "";
+    const Node column{
+        .operation = Operation::column, .place = node->place, .name = word.to_string()};
+    return engine::Binder(table.columns).bind(engine::make_node(column))->name;
   }
 
   void set_option(const Option& option, TableSpec& spec) {
-    const std::string_view name = option_among(
-        option, {salt_option, tenant_option, region_option, feed_option, encoding_option}, "table");
-    if (name == salt_option) spec.salt_buckets = salt_of(option);
+    const std::string_view name =
+        option_among(option,
+                     {salt_option, tenant_option, region_option, feed_option, ttl_option,
+                      ttl_column_option, versions_option, keep_option, encoding_option},
+                     "table");
+    if (name == salt_option) spec.salt_buckets = at_most(limits::salt_buckets, option, name);
     if (name == tenant_option) spec.multi_tenant = truth_in(option.value, name);
     if (name == region_option) spec.max_region_bytes = count_in(option.value, name);
     if (name == feed_option) spec.change_feed = truth_in(option.value, name);
+    if (name == ttl_option) spec.retention.ttl = ttl_in(option.value);
+    if (name == ttl_column_option) spec.retention.ttl_column = column_in(option.value, spec);
+    if (name == versions_option) spec.retention.versions = at_most(limits::versions, option, name);
+    if (name == keep_option) spec.retention.keep_deleted = truth_in(option.value, name);
   }
 
   Planning& planning_;

@@ -72,6 +72,8 @@ void explain_leg(const Relation& relation, const Leg& leg, bool covers, Lines& l
     lines.push_back((is_full ? "FULL SCAN " : "RANGE SCAN ") + table);
   }
   if (scan.order == Order::reverse) lines.back() += " IN REVERSE";
+  if (scan.all_versions) lines.emplace_back("  states: all");
+  if (scan.as_of) lines.push_back("  states: as of " + Value(*scan.as_of).to_string());
   if (leg.is_empty) return lines.push_back("  ranges: none");
   explain_ranges("ranges", scan.ranges, leg.layout->parts, hidden_parts_of(relation), lines);
   if (!leg.tails.empty()) {

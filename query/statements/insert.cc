@@ -2,11 +2,19 @@
 
 #include "engine/value/convert.h"
 #include "query/execute/select.h"
+#include "query/execute/wide_rows.h"
 #include "query/statements/explain.h"
+#include "query/statements/spelling.h"
 #include "query/statements/statement_batch.h"
 
 namespace regiondb::query {
 namespace {
+
+Nodes columns_in(std::span<const TypedName> targets) {
+  Nodes columns;
+  for (const TypedName& target : targets) columns.push_back(target.column);
+  return columns;
+}
 
 /// INSERT and UPSERT.
 class InsertPlan : public Plan {
@@ -15,7 +23,7 @@ class InsertPlan : public Plan {
              StatementBinder& binder, Planning& planning)
       : relation_(std::move(relation)),
         on_duplicate_(insert.on_duplicate),
-        targets_(bind_targets(insert.columns, binder)),
+        targets_(bind_targets(columns_in(insert.columns), binder)),
         assignments_(insert.assignments, *relation_, binder) {
     const bool named = !targets_.empty();
     for (std::size_t i = 0; !named && i < relation_->visible().size(); ++i) {
@@ -100,10 +108,11 @@ class InsertPlan : public Plan {
 
     void add_step(Batch& steps, Fields fields) {
       const Table& table = plan.relation_->table;
-      if (plan.on_duplicate_ == Insert::OnDuplicate::refuse) {
+      const bool is_plain = !plan.relation_->wide;
+      if (is_plain && plan.on_duplicate_ == Insert::OnDuplicate::refuse) {
         steps.insert(table, std::move(fields));
         ++changed;
-      } else if (plan.on_duplicate_ == Insert::OnDuplicate::merge) {
+      } else if (is_plain && plan.on_duplicate_ == Insert::OnDuplicate::merge) {
         steps.upsert(table, std::move(fields));
         ++changed;
       } else {
@@ -111,15 +120,20 @@ class InsertPlan : public Plan {
         if (plan.relation_->tenant) fields.pop_back();
         steps.modify(table, std::move(key),
                      [this, given = std::move(fields)](Row& row, bool exists) {
-                       return edit(row, exists, given);
+                       batch.check_row(row);
+                       return edit_as(*plan.relation_, row,
+                                      [&](Row& seen) { return edit(seen, exists, given); });
                      });
       }
     }
 
     Edit edit(Row& row, bool exists, const Fields& fields) {
-      batch.check_row(row);
-      if (exists && plan.assignments_.empty()) return Edit::keep;
-      if (exists) {
+      if (exists && plan.on_duplicate_ == Insert::OnDuplicate::refuse) {
+        engine::fail(ErrorCode::constraint, "table {} already has a row with the key {}",
+                     plan.relation_->spec().name, plan.key_text(row));
+      }
+      if (exists && plan.on_duplicate_ == Insert::OnDuplicate::ignore) return Edit::keep;
+      if (exists && plan.on_duplicate_ == Insert::OnDuplicate::update) {
         plan.assignments_.apply(row, context);
       } else {
         for (std::size_t i = 0; i < fields.size(); ++i) {
@@ -147,6 +161,13 @@ class InsertPlan : public Plan {
     return key;
   }
 
+  [[nodiscard]] std::string key_text(const Row& row) const {
+    return "(" +
+           joined(relation_->key,
+                  [&](std::size_t position) { return engine::describe(row[position]); }) +
+           ")";
+  }
+
   /// Of the first of the VALUES that its column cannot hold.
   [[nodiscard]] Place place_of_misfit(const Context& context) const {
     for (const Nodes& row : rows_) {
@@ -171,7 +192,7 @@ class InsertPlan : public Plan {
 }  // namespace
 
 std::shared_ptr<Plan> plan_insert(const Insert& insert, Planning& planning) {
-  const auto relation = planning.open(insert.table);
+  const auto relation = planning.open(insert.table, insert.columns);
   StatementBinder binder(planning, relation.get());
   return std::make_shared<InsertPlan>(insert, relation, binder, planning);
 }

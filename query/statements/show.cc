@@ -39,6 +39,12 @@ std::string create_table_sql(const TableSpec& table) {
     options.push_back(fmt::format("MAX_REGION_BYTES={}", table.max_region_bytes));
   }
   if (table.change_feed) options.emplace_back("CHANGE_FEED=true");
+  const Retention& retention = table.retention;
+  if (retention.ttl) options.push_back(fmt::format("TTL={}", retention.ttl->count()));
+  if (!retention.ttl_column.empty())
+    options.push_back("TTL_COLUMN=" + sql_name(retention.ttl_column));
+  if (retention.versions > 1) options.push_back(fmt::format("VERSIONS={}", retention.versions));
+  if (retention.keep_deleted) options.emplace_back("KEEP_DELETED_CELLS=true");
   return fmt::format("CREATE TABLE {} ({}, PRIMARY KEY ({})){}{};", table_sql(table.name),
                      joined(table.columns, column_sql), joined(table.key, key_sql),
                      options.empty() ? "" : " ", joined(options, std::identity()));
@@ -158,6 +164,7 @@ Outcome show_stats(const Statistics& figures) {
   add_latency("write", figures.writes);
   add_latency("get", figures.gets);
   add_latency("scan", figures.scans);
+  add("rows_swept", figures.rows_swept);
   return listed_outcome({{"name", Type::varchar()}, {"value", Type::float64()}}, std::move(rows));
 }
 

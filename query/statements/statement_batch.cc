@@ -65,7 +65,7 @@ Batch& StatementBatch::step(std::size_t values, std::size_t value_bytes) {
 
 void StatementBatch::check_row(const Row& row) {
   context_.check_cancelled();
-  const std::vector<Column>& bound = relation_.spec().columns;
+  const std::vector<Column>& bound = relation_.schema->table.columns;
   if (row.columns().data() == bound.data() || row.columns().data() == checked_columns_) return;
   const auto same = [](const Column& a, const Column& b) {
     return a.name == b.name && a.type == b.type;

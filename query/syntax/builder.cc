@@ -137,6 +137,15 @@ NodePtr minus_at(const Span& span, NodePtr operand) {
   return constant_at(span, engine::at(span.place, [&] { return engine::negate(number); }));
 }
 
+NodePtr Builder::call(const Name& function, Nodes arguments) {
+  if (!engine::same_name(function.text, "ROW_TIME") &&
+      !engine::same_name(function.text, "PHOENIX_ROW_TIMESTAMP")) {
+    return call_at(function, std::move(arguments));
+  }
+  statement.uses_row_time = true;
+  return node_at({.place = function.place}, Operation::row_time, std::move(arguments));
+}
+
 NodePtr call_at(const Name& function, Nodes arguments, bool distinct) {
   NodePtr call = checked(engine::make_call(function.text, std::move(arguments), function.place));
   if (call->operands.empty()) {

@@ -19,6 +19,7 @@ struct Builder {
   explicit Builder(std::string_view sql) : tokens(sql) {}
 
   NodePtr parameter(const Span& span);
+  NodePtr call(const Name& function, Nodes arguments);
   /// `operands` is what IN seeks, or nothing.
   NodePtr subquery(Operation operation, const Span& span, Select select, Nodes operands = {});
   void set_key(std::vector<SortKey> key, const Span& span);

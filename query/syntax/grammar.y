@@ -65,6 +65,7 @@ void Grammar::error(const Span& span, const std::string& message) {
 %token NEXT NULLS OFFSET ONLY PRECISION REBUILD REGIONS RIGHT ROW ROWS SEARCH SHOW SPLIT STATS TABLES
 %token TIMESTAMP UNCOVERED UNIQUE UNUSABLE UPSERT USABLE
 %token BEGIN COMMIT READ ROLLBACK START TRANSACTION WORK WRITE
+%token FOR OF REGION SYSTEM_TIME TRUNCATE
 
 %left "||"
 %left "+" "-"
@@ -80,10 +81,13 @@ void Grammar::error(const Span& span, const std::string& message) {
 %type <Hints> hints
 %type <NodePtr> expression conjunction negation predicate operand signed primary column literal
 %type <NodePtr> where having limit some_limit offset otherwise
-%type <Nodes> expressions arguments columns target_columns include group_by split_points whens
+%type <Nodes> expressions arguments columns include group_by split_points whens
 %type <std::vector<Nodes>> value_rows
 %type <SortKey> sort_key key_column index_key
 %type <std::vector<SortKey>> order_by sort_keys key_columns index_keys
+%type <TypedName> target dynamic_column
+%type <std::vector<TypedName>> target_columns targets dynamic_columns
+%type <SystemTime> system_time
 %type <SelectItem> item
 %type <std::vector<SelectItem>> items
 %type <Assignment> assignment
@@ -91,7 +95,7 @@ void Grammar::error(const Span& span, const std::string& message) {
 %type <Option> option
 %type <std::vector<Option>> options some_options
 // Behind pointers, since each slot of the parser's stack has room for the largest type.
-%type <std::unique_ptr<Selection>> from source
+%type <std::unique_ptr<Selection>> from source source_table
 %type <std::unique_ptr<Select>> select select_core
 %type <std::unique_ptr<Insert>> insert insert_into insert_values
 %type <std::unique_ptr<Definition>> definition
@@ -159,11 +163,17 @@ from:
 | FROM source ","
     { $$ = $2; engine::fail_at(@3.place, ErrorCode::unsupported, "joins are not supported"); };
 source:
-  table_name alias { $$ = std::make_unique<Selection>(Selection{$1, $2}); }
-| table_name "(" {
-    $$ = std::make_unique<Selection>(Selection{$1});
-    engine::fail_at(@2.place, ErrorCode::unsupported, "dynamic columns are not supported");
-  };
+  source_table alias { $$ = $1; $$->alias = $2; }
+| source_table FOR SYSTEM_TIME system_time alias { $$ = $1; $$->time = $4; $$->alias = $5; };
+source_table:
+  table_name { $$ = std::make_unique<Selection>(Selection{$1}); }
+| table_name "(" dynamic_columns ")"
+    { $$ = std::make_unique<Selection>(Selection{.table = $1, .dynamic = $3}); };
+dynamic_columns:
+  dynamic_column { $$ = {$1}; }
+| dynamic_columns "," dynamic_column { $$ = followed_by($1, $3); };
+dynamic_column: column type { $$ = {$1, $2}; };
+system_time: ALL { $$ = {.all = true}; } | AS OF operand { $$ = {.as_of = $3}; };
 
 where: %empty {} | WHERE expression { $$ = $2; };
 group_by: %empty {} | GROUP BY expressions { $$ = $3; };
@@ -197,7 +207,9 @@ insert_into:
   INSERT INTO table_name target_columns { $$ = std::make_unique<Insert>(Insert{$3, $4}); }
 | UPSERT INTO table_name target_columns
     { $$ = std::make_unique<Insert>(Insert{$3, $4}); $$->on_duplicate = Insert::OnDuplicate::merge; };
-target_columns: %empty {} | "(" columns ")" { $$ = $2; };
+target_columns: %empty {} | "(" targets ")" { $$ = $2; };
+targets: target { $$ = {$1}; } | targets "," target { $$ = followed_by($1, $3); };
+target: column { $$ = {$1}; } | dynamic_column;
 columns: column { $$ = {$1}; } | columns "," column { $$ = followed_by($1, $3); };
 value_rows:
   "(" expressions ")" { $$.push_back($2); }
@@ -244,6 +256,8 @@ definition:
     { $$ = defined(Reshape{$3, Reshape::Kind::split_at, $7}); }
 | ALTER TABLE table_name SPLIT INTO operand REGIONS
     { $$ = defined(Reshape{$3, Reshape::Kind::split_into, {$6}}); }
+| TRUNCATE TABLE table_name { $$ = defined(Truncate{$3}); }
+| ALTER TABLE table_name TRUNCATE REGION AT "(" expressions ")" { $$ = defined(Truncate{$3, $8}); }
 | ALTER TABLE table_name MERGE AT "(" expressions ")"
     { $$ = defined(Reshape{$3, Reshape::Kind::merge_at, $7}); };
 
@@ -372,7 +386,7 @@ primary:
 | "(" expression "," expressions ")" { $$ = node_at(@1, Operation::row, led_by($2, $4)); }
 | "(" select ")" { $$ = builder.subquery(Operation::subquery, @2, std::move(*$2)); }
 | EXISTS "(" select ")" { $$ = builder.subquery(Operation::exists, @3, std::move(*$3)); }
-| name "(" arguments ")" { $$ = call_at($1, $3); }
+| name "(" arguments ")" { $$ = builder.call($1, $3); }
 | name "(" ALL expression ")" { $$ = call_at($1, {$4}); }
 | name "(" DISTINCT expression ")" { $$ = call_at($1, {$4}, true); }
 | name "(" "*" ")" { $$ = call_on_star($1); }
@@ -415,4 +429,5 @@ plain_word:
 | DUPLICATE | EXPLAIN | FIRST | IGNORE | INCLUDE | INDEX | INDEXES | KEY | LAST | LOCAL | MERGE
 | NEXT | NULLS | ONLY | PRECISION | REBUILD | REGIONS | ROW | ROWS | SEARCH | SHOW | SPLIT | STATS
 | TABLES | TIMESTAMP | UNCOVERED | UNIQUE | UNUSABLE | UPSERT | USABLE
-| BEGIN | COMMIT | READ | ROLLBACK | START | TRANSACTION | WORK | WRITE;
+| BEGIN | COMMIT | READ | ROLLBACK | START | TRANSACTION | WORK | WRITE
+| FOR | OF | REGION | SYSTEM_TIME | TRUNCATE;

@@ -44,12 +44,26 @@ struct Hints {
   bool no_cache = false;
 };
 
+/// A column, with a type if it is a dynamic one.
+struct TypedName {
+  NodePtr column{};
+  std::optional<Type> type{};
+};
+
+/// FOR SYSTEM_TIME.
+struct SystemTime {
+  bool all = false;
+  NodePtr as_of{};
+};
+
 /// Some rows of a table. A SELECT without FROM has no table's name.
 struct Selection {
   Name table{};
   Alias alias{};
   Hints hints{};
   NodePtr where{};
+  std::vector<TypedName> dynamic{};
+  SystemTime time{};
 };
 
 struct SelectItem {
@@ -90,7 +104,7 @@ struct Insert {
   enum class OnDuplicate : std::uint8_t { refuse, merge, ignore, update };
 
   Name table{};
-  Nodes columns{};
+  std::vector<TypedName> columns{};
   /// One of these two gives the rows.
   std::vector<Nodes> rows{};
   std::optional<Select> select{};
@@ -185,8 +199,14 @@ struct Reshape {
   Nodes arguments{};
 };
 
+struct Truncate {
+  Name table{};
+  /// A point in the region, or none for the whole table.
+  Nodes point{};
+};
+
 using Definition = std::variant<CreateTable, CreateIndex, DropTable, DropIndex, AlterIndex,
-                                AddColumn, DropColumn, SetOptions, Reshape>;
+                                AddColumn, DropColumn, SetOptions, Reshape, Truncate>;
 
 struct Show {
   enum class Kind : std::uint8_t { tables, create_table, indexes, regions, stats };
@@ -210,6 +230,7 @@ struct ParsedStatement {
   /// A subquery's node has its position here.
   std::vector<Select> subqueries{};
   std::uint32_t parameter_count = 0;
+  bool uses_row_time = false;
 };
 
 ParsedStatement parse(std::string_view sql);

@@ -12,7 +12,7 @@ Core::Core(const std::filesystem::path& directory, StoreOptions store_options, H
              [this](std::span<const KeyRange> ranges) { background.reclaim(ranges); }},
       storage(directory, options, hooks.env),
       filter_memory(options.filter_bytes),
-      catalog(storage, options.read_only),
+      catalog(storage, options.read_only, options.clock),
       feed(options, storage, upkeep),
       writer(options, storage, catalog, feed, meters, steps, upkeep),
       alterer(options, storage, catalog, feed, upkeep),
@@ -23,6 +23,7 @@ Core::Core(const std::filesystem::path& directory, StoreOptions store_options, H
           steps,   upkeep,  lifetime.ending(), [this](const Event& event) { announce(event); }},
       background(workshop) {
   if (!options.read_only) recover(workshop);
+  background.allow_sweeps();
   background.wake_all();
 }
 
@@ -36,10 +37,11 @@ void Core::close() {
   lifetime.begin_end();
   background.stop();
   lifetime.finish_end();
-  // Neither is needed, so a store that refuses writes loses nothing here.
+  // None is needed, so a store that refuses writes loses nothing here.
   std::ignore = engine::guarded([&] {
     save_region_sizes(workshop);
     catalog.save_next_id();
+    catalog.clock().save();
   });
   storage.close();
 }

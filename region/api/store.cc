@@ -1,5 +1,6 @@
 #include "region/api/handles.h"
 #include "region/jobs/inspect/verify.h"
+#include "region/jobs/retention/compact.h"
 
 namespace regiondb {
 
@@ -77,7 +78,8 @@ Statistics Store::statistics() const {
                         .merges = meters.merges,
                         .writes = meters.writes.summary(),
                         .gets = meters.gets.summary(),
-                        .scans = meters.scans.summary()};
+                        .scans = meters.scans.summary(),
+                        .rows_swept = meters.rows_swept};
   // A closed store has only its own counts.
   std::ignore = core_->serve([&] { core_->storage.report(statistics); });
   return statistics;
@@ -93,6 +95,12 @@ Result<void> Store::flush() const {
 
 Result<void> Store::compact() const {
   return core_->serve([&] { core_->storage.compact(); });
+}
+
+Result<std::uint64_t> Store::compact(const CompactOptions& options) const {
+  return core_->serve(options.job, [&](const JobOptions& job) {
+    return region::compact(core_->workshop, options.table, region::Job(job));
+  });
 }
 
 Result<void> Store::wait_for_background_work(const JobOptions& options) const {

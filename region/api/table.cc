@@ -2,6 +2,8 @@
 #include "region/api/handles.h"
 #include "region/catalog/definitions.h"
 #include "region/jobs/inspect/stored_keys.h"
+#include "region/jobs/retention/retention.h"
+#include "region/jobs/retention/truncate.h"
 #include "region/jobs/rewrite/build.h"
 #include "region/jobs/rewrite/reshape.h"
 #include "region/read/bound_scan.h"
@@ -101,6 +103,24 @@ Result<void> Table::modify(const Key& key, const Modifier& modifier,
                    options);
 }
 
+Result<void> Table::erase_range(const Range& range, const JobOptions& options) const {
+  return handle_->core->serve(options, [&](const JobOptions& job) {
+    region::erase_range(handle_->core->workshop, *handle_->locks, range, Job(job));
+  });
+}
+
+Result<void> Table::truncate(const JobOptions& options) const {
+  return handle_->core->serve(options, [&](const JobOptions& job) {
+    region::truncate_table(handle_->core->workshop, *handle_->locks, Job(job));
+  });
+}
+
+Result<void> Table::truncate_region_at(const Key& point, const JobOptions& options) const {
+  return handle_->core->serve(options, [&](const JobOptions& job) {
+    region::truncate_region_at(handle_->core->workshop, *handle_->locks, point, Job(job));
+  });
+}
+
 Result<Loader> Table::loader(const std::vector<std::string>& columns) const {
   return handle_->core->serve([&] { return region::Handles::loader(*handle_, columns); });
 }
@@ -170,6 +190,17 @@ Result<void> Table::set_change_feed(bool on) const {
   return define(*handle_, [&](TableState& table) { region::set_change_feed(table, on); });
 }
 
+Result<void> Table::set_retention(const Retention& retention, const JobOptions& options) const {
+  return edit_retention([&](Retention& latest) { latest = retention; }, options);
+}
+
+Result<void> Table::edit_retention(const std::function<void(Retention&)>& edit,
+                                   const JobOptions& options) const {
+  return handle_->core->serve(options, [&](const JobOptions& job) {
+    region::edit_retention(handle_->core->workshop, *handle_->locks, edit, Job(job));
+  });
+}
+
 Result<std::vector<RegionInfo>> Table::regions() const {
   return handle_->core->serve([&] {
     const auto table = latest_state(*handle_);
@@ -203,7 +234,7 @@ Result<std::vector<IndexStatistics>> Table::index_statistics() const {
     const auto table = latest_state(*handle_);
     std::vector<IndexStatistics> all;
     for (const region::Index& index : table->indexes) {
-      if (table->is_predecessor(index)) continue;
+      if (!table->shows(index)) continue;
       const region::IndexActivity& activity = *index.activity;
       all.push_back({.name = index.layout->name(),
                      .build_progress = index.state == IndexState::building

@@ -14,6 +14,7 @@ struct Meters {
   std::atomic<std::uint64_t> entries_written;
   std::atomic<std::uint64_t> splits;
   std::atomic<std::uint64_t> merges;
+  std::atomic<std::uint64_t> rows_swept;
   LatencyMeter writes;
   LatencyMeter gets;
   LatencyMeter scans;

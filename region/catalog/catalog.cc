@@ -6,6 +6,11 @@
 namespace regiondb::region {
 namespace {
 
+Storage& of_known_format(Storage& storage) {
+  check_format(storage);
+  return storage;
+}
+
 void set_outdated_indexes_aside(Tables& tables) {
   for (const auto& [id, table] : Tables::ById(tables.by_id())) {
     const auto copy = std::make_shared<TableState>(*table);
@@ -43,8 +48,8 @@ void assert_invariants(const TableState& table) {
 
 }  // namespace
 
-Catalog::Catalog(Storage& storage, bool read_only) : storage_(storage) {
-  check_format(storage_);
+Catalog::Catalog(Storage& storage, bool read_only, StoreClock::Source time)
+    : storage_(of_known_format(storage)), clock_(storage, std::move(time)) {
   next_id_ = stored_next_id_ = load_next_id(storage_);
   Tables tables = load_tables(storage_);
   if (read_only) set_outdated_indexes_aside(tables);
@@ -68,10 +73,10 @@ View Catalog::view() const {
   Pending pending;
   while (!view.snapshot) {
     const std::uint64_t version = version_;
-    view = {tables(), storage_.snapshot()};
+    view = timed({tables(), storage_.snapshot()});
     if (is_still(version)) return view;
     const engine::Lock lock(mutex_);
-    view = {tables_, storage_.snapshot_at_once()};
+    view = {tables_, storage_.snapshot_at_once(), clock_.now()};
     pending = pending_;
   }
   if (!pending.tables) return view;
@@ -80,7 +85,7 @@ View Catalog::view() const {
       engine::guarded([&] { return load_next_id(storage_, view.read()); });
   if (!stored.ok()) {
     const engine::Lock writing(write_mutex_);
-    return {tables(), storage_.snapshot()};
+    return timed({tables(), storage_.snapshot()});
   }
   if (stored.value() == pending.stored_next_id) view.tables = std::move(pending.tables);
   return view;
@@ -130,6 +135,7 @@ std::vector<KeyRange> Catalog::publish(const TableState* before, std::shared_ptr
   if (before == nullptr && next->find(after->name()) != nullptr) {
     engine::fail(ErrorCode::already_exists, "a table named {} already exists", after->name());
   }
+  if (after && !batch.empty() && needs_format_2(*after->layout)) clock_.prepare_write();
   after ? next->put(std::move(after)) : next->erase(*before);
   write(batch, next);
   return dead;

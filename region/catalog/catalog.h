@@ -10,6 +10,7 @@
 #include "engine/failure.h"
 #include "engine/mutex.h"
 #include "region/base/per_thread.h"
+#include "region/catalog/store_clock.h"
 #include "region/catalog/tables.h"
 
 namespace regiondb::region {
@@ -19,7 +20,12 @@ namespace regiondb::region {
 struct View {
   std::shared_ptr<const Tables> tables{};
   Storage::Snapshot snapshot{};
+  /// Rows that had expired by then are hidden. It is set only if some table has a TTL.
+  Timestamp time{};
 
+  [[nodiscard]] Timestamp time_for(const TableState& table) const {
+    return table.pause ? table.pause->limit(time) : time;
+  }
   [[nodiscard]] Storage::Read read(bool fill_cache = true) const {
     return {snapshot.get(), fill_cache};
   }
@@ -29,7 +35,9 @@ struct View {
 class Catalog {
  public:
   /// If `read_only`, an index whose entries follow older rules is shown as inactive.
-  Catalog(Storage& storage, bool read_only);
+  Catalog(Storage& storage, bool read_only, StoreClock::Source time);
+
+  [[nodiscard]] StoreClock& clock() const { return clock_; }
 
   [[nodiscard]] std::shared_ptr<const Tables> tables() const;
   [[nodiscard]] View view() const;
@@ -38,7 +46,7 @@ class Catalog {
   template <typename Read>
   auto read_latest(const Read& read) const {
     const std::uint64_t version = version_;
-    auto result = engine::guarded([&] { return read(View{tables()}); });
+    auto result = engine::guarded([&] { return read(timed({tables()})); });
     return is_still(version) ? std::move(result).value() : read(view());
   }
   /// The latest state. Fails with `not_found` once the table has been dropped.
@@ -78,6 +86,11 @@ class Catalog {
   [[nodiscard]] bool is_still(std::uint64_t version) const {
     return version % 2 == 0 && version_ == version;
   }
+  /// The time is taken last, so that no row in the snapshot is newer.
+  [[nodiscard]] View timed(View view) const {
+    if (view.tables->any_expires()) view.time = clock_.now();
+    return view;
+  }
   static Copies copies_of(const std::shared_ptr<const Tables>& tables);
   /// Leaves the old ones in `copies`.
   void hand_out(Copies& copies);
@@ -85,6 +98,7 @@ class Catalog {
   void write(Storage::Batch& batch, std::shared_ptr<const Tables> next) REQUIRES(write_mutex_);
 
   Storage& storage_;
+  mutable StoreClock clock_;
   std::atomic<std::uint64_t> next_id_;
   mutable engine::Mutex write_mutex_;
   std::uint64_t stored_next_id_ GUARDED_BY(write_mutex_) = 0;

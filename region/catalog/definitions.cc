@@ -2,6 +2,7 @@
 
 #include <numeric>
 #include <set>
+#include <span>
 
 #include "engine/names.h"
 #include "regiondb/limits.h"
@@ -32,15 +33,20 @@ std::set<std::string> first_starts(const engine::TableLayout& layout,
 }
 
 /// Indexes know columns by position, so they are laid out anew with their table.
-void lay_out(TableState& table, TableSpec spec, std::vector<std::uint64_t> column_ids) {
-  table.layout = std::make_shared<engine::TableLayout>(table.locks->id, std::move(spec),
-                                                       std::move(column_ids));
+void lay_out(TableState& table, engine::TableLayout layout) {
+  table.layout = std::make_shared<engine::TableLayout>(std::move(layout));
   for (Index& index : table.indexes) {
     IndexSpec kept = index.layout->spec();
     std::erase_if(kept.include,
                   [&](const std::string& name) { return !table.layout->spec().find_column(name); });
-    index.layout = std::make_shared<index::IndexLayout>(index.id(), std::move(kept), table.layout);
+    index.layout = std::make_shared<index::IndexLayout>(index.id(), std::move(kept), table.layout,
+                                                        index.layout->entries_id());
   }
+}
+
+void lay_out(TableState& table, TableSpec spec, std::vector<std::uint64_t> column_ids) {
+  const engine::TableLayout& old = *table.layout;
+  lay_out(table, {old.id(), std::move(spec), std::move(column_ids), old.epochs(), old.extents()});
 }
 
 Index& append_index(TableState& table, std::uint64_t id, const IndexSpec& spec) {
@@ -68,11 +74,16 @@ std::shared_ptr<TableState> new_table(Catalog& catalog, const TableSpec& spec,
   std::vector<std::uint64_t> column_ids(spec.columns.size());
   std::iota(column_ids.begin(), column_ids.end(), 0);
   table->next_column_id = column_ids.size();
-  lay_out(*table, spec, std::move(column_ids));
+  TableSpec untimed = spec;
+  untimed.retention = {};
+  lay_out(*table, {table->locks->id, std::move(untimed), std::move(column_ids)});
+  if (spec.retention != Retention()) change_retention(*table, spec.retention, {}, catalog.new_id());
   for (const std::string& start : first_starts(*table->layout, split_points)) {
-    table->regions.push_back(
-        std::make_shared<Region>(table->locks->id, catalog.new_id(), start, false));
+    const auto region = std::make_shared<Region>(table->locks->id, catalog.new_id(), start, false);
+    for (const Index& index : table->indexes) region->indexes.push_back({index.id()});
+    table->regions.push_back(region);
   }
+  for (Index& index : table->indexes) index.state = IndexState::active;
   return table;
 }
 
@@ -94,6 +105,10 @@ std::vector<std::string> drop_column(TableState& table, std::string_view column)
   if (table.layout->is_key(position)) {
     fail(ErrorCode::invalid_argument,
          "column {} is in the primary key of table {}, so it must stay", column, table.name());
+  }
+  if (engine::same_name(column, table.layout->retention().ttl_column)) {
+    fail(ErrorCode::refused, "column {} is the TTL_COLUMN of table {}; change that first", column,
+         table.name());
   }
   std::vector<std::string> dropped;
   for (const Index& index : std::vector(table.indexes)) {
@@ -120,9 +135,52 @@ void set_change_feed(TableState& table, bool on) {
   change_options(table, std::move(spec));
 }
 
+void change_retention(TableState& table, const Retention& retention, Timestamp now,
+                      std::uint64_t new_id) {
+  const std::shared_ptr<const engine::TableLayout> old = table.layout;
+  const Retention& was = old->retention();
+  const bool counts_as_before =
+      was.ttl && retention.ttl && engine::same_name(was.ttl_column, retention.ttl_column);
+  const bool starts_counting = retention.ttl && !counts_as_before;
+
+  engine::Epochs epochs = old->epochs();
+  if (retention.is_timed() && !was.is_timed()) epochs.timed = now;
+  if (starts_counting) epochs = {epochs.timed, now, new_id};
+  epochs.changed = now;
+  TableSpec spec = old->spec();
+  spec.retention = retention;
+
+  if (const Index* const index = table.expiry_index(); index != nullptr && !counts_as_before)
+    drop_index(table, index->id());
+  lay_out(table, {old->id(), std::move(spec), old->column_ids(), epochs, old->extents()});
+  if (starts_counting) append_index(table, new_id, {});
+  table.pause.reset();
+  for (const auto& region : table.regions) region->load->note_deadline(Timestamp::min());
+}
+
+void empty_regions(Catalog& catalog, TableState& table, std::size_t first, std::size_t count,
+                   const Places& places) {
+  const std::shared_ptr<const engine::TableLayout> old = table.layout;
+  engine::Extents extents = old->extents();
+  extents.assign(places, catalog.new_id());
+  lay_out(table, {old->id(), old->spec(), old->column_ids(), old->epochs(), std::move(extents)});
+
+  for (auto& region : std::span(table.regions).subspan(first, count)) {
+    RegionRecord record = region->record();
+    record.bytes = 0;
+    region = std::make_shared<Region>(old->id(), catalog.new_id(), record);
+  }
+  for (Index& index : table.indexes) {
+    if (!index.layout->is_global() || !index.complete) continue;
+    index.layout = std::make_shared<index::IndexLayout>(index.id(), index.layout->spec(),
+                                                        table.layout, catalog.new_id());
+  }
+}
+
 Index& add_index(TableState& table, std::uint64_t id, const IndexSpec& spec) {
+  engine::check_name("index", spec.name);
   for (const Index& other : table.indexes) {
-    if (!engine::same_name(other.layout->name(), spec.name)) continue;
+    if (!engine::same_name(other.layout->spec().name, spec.name)) continue;
     fail(ErrorCode::already_exists, "table {} already has an index named {}", table.name(),
          spec.name);
   }
@@ -133,9 +191,8 @@ Index& add_index(TableState& table, std::uint64_t id, const IndexSpec& spec) {
   return append_index(table, id, spec);
 }
 
-Index& renew_index(TableState& table, std::string_view name, std::uint64_t new_id,
-                   bool keep_inactive) {
-  const Index current = table.index_named(name);
+Index& renew_index(TableState& table, std::uint64_t id, std::uint64_t new_id, bool keep_inactive) {
+  const Index current = *table.find_index(id);
   const Index* const predecessor = table.predecessor_of(current);
   const std::uint64_t old_id = predecessor != nullptr ? predecessor->id() : current.id();
   if (predecessor != nullptr) remove_index(table, current.id());

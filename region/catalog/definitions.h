@@ -23,13 +23,19 @@ std::vector<std::string> drop_column(TableState& table, std::string_view column)
 /// For a spec that has the same columns and key.
 void change_options(TableState& table, TableSpec spec);
 void set_change_feed(TableState& table, bool on);
+/// If the TTL is to count from something else, a new expiry index with `new_id` is BUILDING.
+void change_retention(TableState& table, const Retention& retention, Timestamp now,
+                      std::uint64_t new_id);
+/// Gives `count` regions from position `first` on new ids, and the places, which include theirs, a
+/// new extent. Global indexes start anew, so there must be none unless these are all the regions.
+void empty_regions(Catalog& catalog, TableState& table, std::size_t first, std::size_t count,
+                   const Places& places);
 
 /// It is BUILDING, with no entries yet.
 Index& add_index(TableState& table, std::uint64_t id, const IndexSpec& spec);
 /// Replaces an index by an empty one of the same spec, which will be ACTIVE once it is built. With
 /// `keep_inactive`, an INACTIVE one will be INACTIVE again.
-Index& renew_index(TableState& table, std::string_view name, std::uint64_t new_id,
-                   bool keep_inactive);
+Index& renew_index(TableState& table, std::uint64_t id, std::uint64_t new_id, bool keep_inactive);
 // Each of these also drops the index's predecessor.
 void finish_building(TableState& table, std::uint64_t id);
 void drop_index(TableState& table, std::uint64_t id);

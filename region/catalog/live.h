@@ -2,14 +2,17 @@
 
 // What goes with a table, a region or an index while the store is open, and changes in place.
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <mutex>
 #include <string>
 #include <utility>
 
 #include "region/base/locks.h"
 #include "region/catalog/commit_listener.h"
+#include "regiondb/value.h"
 
 namespace regiondb::region {
 
@@ -23,6 +26,14 @@ struct RegionLoad {
   /// What writers have added since then, or since the region was made.
   std::atomic<std::int64_t> grown_bytes;
   std::atomic<std::uint64_t> writes;
+  /// None of its rows expires before this, once their writers have left the gate.
+  std::atomic<Timestamp> first_deadline = Timestamp::min();
+
+  void note_deadline(Timestamp deadline) {
+    Timestamp first = first_deadline;
+    while (deadline < first && !first_deadline.compare_exchange_weak(first, deadline)) {
+    }
+  }
 
   void note_left_whole(std::uint64_t measured) {
     measured_bytes = measured;
@@ -43,6 +54,18 @@ struct IndexActivity {
   std::atomic<std::chrono::steady_clock::time_point> range_filter_refused;
 };
 
+/// Holds the time still for a table's readers, from the first that meets it.
+class ExpiryPause {
+ public:
+  Timestamp limit(Timestamp time) {
+    Timestamp first = Timestamp::max();
+    return first_.compare_exchange_strong(first, time) ? time : std::min(first, time);
+  }
+
+ private:
+  std::atomic<Timestamp> first_ = Timestamp::max();
+};
+
 /// What stays the same object through all of a table's states.
 struct TableLocks {
   TableLocks(std::uint64_t id, std::string name) : id(id), name(std::move(name)) {}
@@ -51,6 +74,10 @@ struct TableLocks {
   const std::string name;
   Gate gate;
   Turns turns;
+  /// Held by a sweep and by a change of the Retention, and so taken before the gate.
+  std::mutex sweeping;
+  /// In a follower, the time of the last batch that it has applied to the table since the open.
+  std::atomic<Timestamp> leaders_time;
   /// How long each writer waits at the gate, so that a rewrite can catch up.
   std::atomic<std::chrono::microseconds> throttle;
   /// Of the rewrite under way. It changes only while the gate is closed.

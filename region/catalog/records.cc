@@ -13,20 +13,22 @@ using engine::put_number;
 using engine::put_string;
 using engine::take_number;
 
-constexpr std::uint64_t record_version = 1;
-
 void expect(bool holds, std::string_view otherwise) {
   if (!holds) engine::fail(ErrorCode::corruption, "{}", otherwise);
 }
 
-std::string start_record() {
+/// A record has version 2 only if it needs the fields that this adds at the end.
+std::string start_record(bool is_extended = false) {
   std::string out;
-  put_number(out, record_version);
+  put_number(out, is_extended ? 2 : 1);
   return out;
 }
 
-void take_version(std::string_view& in) {
-  expect(take_number(in) == record_version, "a record has an unknown version");
+/// Whether it is version 2.
+bool take_version(std::string_view& in, std::uint64_t newest = 1) {
+  const std::uint64_t version = take_number(in);
+  expect(version >= 1 && version <= newest, "a record has an unknown version");
+  return version == 2;
 }
 
 void expect_end(std::string_view in) { expect(in.empty(), "a record has bytes left over"); }
@@ -79,6 +81,55 @@ void put_index_spec(std::string& out, const IndexSpec& spec) {
   put_list(out, spec.include, put_string);
   put_small(out, spec.where.has_value());
   if (spec.where) engine::put_expression(out, *spec.where);
+}
+
+void put_retention(std::string& out, const Retention& retention, const engine::Epochs& epochs) {
+  put_small(out, retention.ttl.has_value());
+  if (retention.ttl) put_small(out, retention.ttl->count());
+  put_string(out, retention.ttl_column);
+  put_small(out, retention.versions);
+  put_small(out, retention.keep_deleted);
+  put_small(out, epochs.timed.has_value());
+  if (epochs.timed) engine::put_time(out, *epochs.timed);
+  engine::put_time(out, epochs.ttl);
+  put_number(out, epochs.ttl_id);
+  engine::put_time(out, epochs.changed);
+}
+
+void take_retention(std::string_view& in, Retention& retention, engine::Epochs& epochs) {
+  if (take_flag(in)) retention.ttl = std::chrono::seconds(take_small(in, INT64_MAX));
+  retention.ttl_column = take_text(in);
+  retention.versions = take_small(in, UINT32_MAX);
+  retention.keep_deleted = take_flag(in);
+  if (take_flag(in)) epochs.timed = engine::take_time(in);
+  epochs.ttl = engine::take_time(in);
+  epochs.ttl_id = take_number(in);
+  epochs.changed = engine::take_time(in);
+}
+
+void put_extent(std::string& out, const engine::Extents::IdsByStart::value_type& extent) {
+  put_string(out, extent.first);
+  put_number(out, extent.second);
+}
+
+std::optional<engine::Extents> take_extents(std::string_view& in) {
+  engine::Extents::IdsByStart ids;
+  for (std::uint64_t left = take_number(in); left > 0; --left) {
+    std::string start = take_text(in);
+    expect(ids.empty() ? start.empty() : ids.rbegin()->first < start,
+           "a table's extents are out of order");
+    ids.emplace(std::move(start), take_number(in));
+  }
+  if (ids.empty()) return std::nullopt;
+  return engine::Extents(std::move(ids));
+}
+
+bool is_truncated(const engine::TableLayout& table) {
+  return table.extents() != engine::Extents(table.id());
+}
+
+bool has_retention(const engine::TableLayout& table) {
+  return table.epochs().timed || table.retention() != Retention();
 }
 
 IndexSpec take_index_spec(std::string_view& in) {
@@ -136,46 +187,65 @@ TableSpec take_table_spec(std::string_view& in) {
           .change_feed = take_flag(in)};
 }
 
-std::string encode_table(const TableRecord& table) {
-  std::string out = start_record();
-  put_table_spec(out, table.layout->spec());
-  put_list(out, table.layout->column_ids(), put_number);
+bool needs_format_2(const engine::TableLayout& table) {
+  return has_retention(table) || is_truncated(table);
+}
+
+std::string encode_table(const TableRecord& table, bool with_extents) {
+  const engine::TableLayout& layout = *table.layout;
+  with_extents = with_extents && is_truncated(layout);
+  const bool is_extended = with_extents || has_retention(layout);
+  std::string out = start_record(is_extended);
+  put_table_spec(out, layout.spec());
+  put_list(out, layout.column_ids(), put_number);
   put_number(out, table.next_column_id);
+  if (!is_extended) return out;
+  put_retention(out, layout.retention(), layout.epochs());
+  put_list(out, with_extents ? layout.extents().ids() : engine::Extents::IdsByStart(), put_extent);
   return out;
 }
 
 TableRecord decode_table(std::uint64_t id, std::string_view record) {
-  take_version(record);
+  const bool is_extended = take_version(record, 2);
   TableSpec spec = take_table_spec(record);
   std::vector<std::uint64_t> column_ids = take_ascending_ids(record);
   expect(column_ids.size() == spec.columns.size(), "a table has columns without ids");
   TableRecord table;
   table.next_column_id = take_number(record);
+  engine::Epochs epochs;
+  if (is_extended) take_retention(record, spec.retention, epochs);
+  std::optional<engine::Extents> extents = is_extended ? take_extents(record) : std::nullopt;
   expect_end(record);
-  table.layout = std::make_shared<engine::TableLayout>(id, std::move(spec), std::move(column_ids));
+  table.layout = std::make_shared<engine::TableLayout>(id, std::move(spec), std::move(column_ids),
+                                                       epochs, std::move(extents));
   return table;
 }
 
 std::string encode_index(const IndexRecord& index) {
-  std::string out = start_record();
+  const bool has_moved = index.layout->entries_id() != index.layout->id();
+  std::string out = start_record(has_moved);
   put_index_spec(out, index.layout->spec());
   put_small(out, index.state);
   put_small(out, index.layout->is_global() && index.complete);
   put_string(out, index.failure);
   put_string(out, index.rules);
+  if (has_moved) put_number(out, index.layout->entries_id());
   return out;
 }
 
 IndexRecord decode_index(std::uint64_t id, std::shared_ptr<const engine::TableLayout> table,
                          std::string_view record) {
-  take_version(record);
+  const bool has_moved = take_version(record, 2);
+  IndexSpec spec = take_index_spec(record);
+  expect(!spec.name.empty() || (spec.key.empty() && table->expiry().is_on()),
+         "an index has no name");
   IndexRecord index;
-  index.layout =
-      std::make_shared<index::IndexLayout>(id, take_index_spec(record), std::move(table));
   index.state = take_small(record, IndexState::disabled);
   index.complete = take_flag(record);
   index.failure = take_text(record);
   index.rules = take_text(record);
+  index.layout = std::make_shared<index::IndexLayout>(id, std::move(spec), std::move(table),
+                                                      has_moved ? take_number(record) : id);
   expect_end(record);
   return index;
 }

@@ -48,7 +48,9 @@ Column take_column(std::string_view& in);
 void put_table_spec(std::string& out, const TableSpec& spec);
 TableSpec take_table_spec(std::string_view& in);
 
-std::string encode_table(const TableRecord& table);
+bool needs_format_2(const engine::TableLayout& table);
+/// The feed leaves the extents out, as they are each store's own.
+std::string encode_table(const TableRecord& table, bool with_extents = true);
 TableRecord decode_table(std::uint64_t id, std::string_view record);
 
 std::string encode_index(const IndexRecord& index);

@@ -11,6 +11,8 @@
 namespace regiondb::region {
 namespace {
 
+const std::string& given_name(const Index& index) { return index.layout->spec().name; }
+
 bool same_schema(const TableState& a, const TableState& b) {
   const auto same_index = [](const Index& one, const Index& other) {
     return one.layout == other.layout && one.state == other.state && one.failure == other.failure;
@@ -57,21 +59,32 @@ Index* TableState::find_index(std::uint64_t id) {
   return const_cast<Index*>(std::as_const(*this).find_index(id));
 }
 
+const Index* TableState::expiry_index() const {
+  const auto found =
+      std::ranges::find_if(indexes, &index::IndexLayout::is_for_expiry, &Index::layout);
+  return found == indexes.end() ? nullptr : &*found;
+}
+
 const Index& TableState::index_named(std::string_view index_name) const {
   for (const Index& index : indexes | std::views::reverse) {
-    if (engine::same_name(index.layout->name(), index_name)) return index;
+    if (!index.layout->is_for_expiry() && engine::same_name(index.layout->name(), index_name))
+      return index;
   }
   std::vector<std::string> known;
   known.reserve(indexes.size());
-  for (const Index& index : indexes) known.push_back(index.layout->name());
+  for (const IndexInfo& index : schema->indexes) known.push_back(index.spec.name);
   engine::fail(ErrorCode::not_found, "no index named {} on table {}{}", index_name, name(),
                engine::suggestion(index_name, known));
 }
 
 const Index* TableState::predecessor_of(const Index& index) const {
-  const auto name_of = [](const Index& other) { return other.layout->name(); };
-  const Index& first = *std::ranges::find(indexes, index.layout->name(), name_of);
+  const Index& first = *std::ranges::find(indexes, given_name(index), given_name);
   return first.id() == index.id() ? nullptr : &first;
+}
+
+bool TableState::is_predecessor(const Index& index) const {
+  const auto newest_first = indexes | std::views::reverse;
+  return std::ranges::find(newest_first, given_name(index), given_name)->id() != index.id();
 }
 
 Places TableState::places_of(std::size_t first, std::size_t count) const {
@@ -138,7 +151,7 @@ void TableState::derive(const TableState* previous) {
   if (previous != nullptr && same_schema(*previous, *this)) return;
   Schema fresh{layout->spec()};
   for (const Index& index : indexes) {
-    if (is_predecessor(index)) continue;
+    if (!shows(index)) continue;
     fresh.indexes.push_back({index.layout->spec(), index.state, index.failure});
   }
   schema = std::make_shared<const Schema>(std::move(fresh));

@@ -91,6 +91,8 @@ struct TableState : TableRecord {
   std::vector<Index> indexes{};
   Regions regions{};
   std::map<std::string, std::shared_ptr<const Observer>, std::less<>> observers{};
+  /// Null unless the TTL is being raised.
+  std::shared_ptr<ExpiryPause> pause{};
   /// Derived.
   std::shared_ptr<const Schema> schema{};
 
@@ -98,12 +100,15 @@ struct TableState : TableRecord {
   /// Null if it has been dropped or rebuilt.
   [[nodiscard]] const Index* find_index(std::uint64_t id) const;
   Index* find_index(std::uint64_t id);
-  /// Never a predecessor. Fails with `not_found`.
+  /// Null unless the table has a TTL.
+  [[nodiscard]] const Index* expiry_index() const;
+  /// One that users see. Fails with `not_found`.
   [[nodiscard]] const Index& index_named(std::string_view index_name) const;
   /// Null if it has none.
   [[nodiscard]] const Index* predecessor_of(const Index& index) const;
-  [[nodiscard]] bool is_predecessor(const Index& index) const {
-    return index_named(index.layout->name()).id() != index.id();
+  [[nodiscard]] bool is_predecessor(const Index& index) const;
+  [[nodiscard]] bool shows(const Index& index) const {
+    return !index.layout->is_for_expiry() && !is_predecessor(index);
   }
 
   /// Those of `count` regions from position `first` on.

@@ -6,13 +6,16 @@
 #include "engine/storage/iterator.h"
 #include "engine/value/text.h"
 #include "index/prefixes.h"
+#include "region/catalog/history_keys.h"
 #include "region/catalog/records.h"
 
 namespace regiondb::region {
 namespace {
 
 constexpr std::string_view format_key = "format";
-constexpr std::string_view format_version = "1";
+constexpr std::string_view first_format = "1";
+constexpr std::string_view newest_format = "2";
+constexpr std::string_view clock_key = "clock";
 constexpr std::string_view next_id_key = "next_id";
 
 std::string with_id(std::string key, std::uint64_t id) {
@@ -75,6 +78,15 @@ void store_indexes(const TableState& before, const TableState& after, Storage::B
   }
 }
 
+void note_truncated(const engine::TableLayout& before, const engine::Extents& after,
+                    std::vector<KeyRange>& dead) {
+  if (before.extents() == after) return;
+  for (const auto& [start, id] : after.ids()) {
+    if (before.extents().id_at(start) == id) continue;
+    std::ranges::move(all_states_in(before, after.around(start)), std::back_inserter(dead));
+  }
+}
+
 /// The region of `table` that is another version of `region`, or null.
 const Region* same_region_in(const TableState& table, const Region& region, std::size_t guess) {
   if (table.regions.empty()) return nullptr;
@@ -123,17 +135,18 @@ std::string intent_key(std::uint64_t table_id) { return with_id("intent/", table
 void check_format(Storage& storage) {
   std::string version;
   if (storage.get(Family::catalog, format_key, {}, version)) {
-    if (version == format_version) return;
-    engine::fail(ErrorCode::unsupported,
-                 "the store has format version {}, and this release reads only version {}; open it "
-                 "with a newer regiondb",
-                 version, format_version);
+    if (version == first_format || version == newest_format) return;
+    engine::fail(
+        ErrorCode::unsupported,
+        "the store has format version {}, and this release reads only up to version {}; open it "
+        "with a newer regiondb",
+        version, newest_format);
   }
   if (engine::Iterator(storage, {}, {Family::catalog}).valid()) {
     engine::fail(ErrorCode::corruption, "the store's catalog has no format version");
   }
   Storage::Batch batch(storage);
-  batch.put(Family::catalog, format_key, format_version);
+  batch.put(Family::catalog, format_key, first_format);
   storage.write(batch, /*sync=*/true);
 }
 
@@ -146,6 +159,20 @@ std::uint64_t load_next_id(const Storage& storage, Storage::Read read) {
 
 void store_next_id(std::uint64_t next_id, Storage::Batch& batch) {
   batch.put(Family::catalog, next_id_key, with_id("", next_id));
+}
+
+Timestamp load_clock(const Storage& storage) {
+  std::string record;
+  if (!storage.get(Family::catalog, clock_key, {}, record)) return {};
+  std::string_view in = record;
+  return engine::take_time(in);
+}
+
+void store_clock(Timestamp time, Storage::Batch& batch) {
+  std::string record;
+  engine::put_time(record, time);
+  batch.put(Family::catalog, clock_key, record);
+  batch.put(Family::catalog, format_key, newest_format);
 }
 
 Tables load_tables(const Storage& storage) {
@@ -190,19 +217,22 @@ std::vector<KeyRange> store_difference(const TableState* before, const TableStat
   std::vector<KeyRange> dead;
   for (const Index& index : old.indexes) {
     const Index* const now = after != nullptr ? after->find_index(index.id()) : nullptr;
-    if (index.layout->is_global() && index.complete && (now == nullptr || !now->complete)) {
+    const bool stays =
+        now != nullptr && now->complete && now->layout->entries_id() == index.layout->entries_id();
+    if (index.layout->is_global() && index.complete && !stays) {
       dead.push_back(old.entries_of(index).front());
     }
   }
 
   if (after == nullptr) {
     batch.erase(KeyRange::of_prefix(Family::catalog, table_key(old.layout->id())));
-    std::ranges::move(old.all_rows(), std::back_inserter(dead));
+    std::ranges::move(all_states_in(*old.layout, {}), std::back_inserter(dead));
     dead.push_back(KeyRange::of_prefix(Family::local_index, old.layout->prefix()));
     return dead;
   }
   if (old.layout != after->layout) {
     batch.put(Family::catalog, table_key(after->layout->id()), encode_table(*after));
+    if (old.layout) note_truncated(*old.layout, after->layout->extents(), dead);
   }
   if (old.schema != after->schema ||
       !std::ranges::equal(old.indexes, after->indexes, {}, &Index::complete, &Index::complete)) {

@@ -4,6 +4,7 @@
 //
 //   format                           the format version, in decimal digits
 //   next_id                          above every table, index and region id ever stored
+//   clock                            in format 2: no row is newer
 //   table/ ID                        a table
 //   table/ ID index/ ID              one of its indexes
 //   table/ ID region/ ID             one of its regions
@@ -23,11 +24,16 @@ namespace regiondb::region {
 std::string region_key(std::uint64_t table_id, std::uint64_t region_id);
 std::string intent_key(std::uint64_t table_id);
 
-/// Marks a new store with this release's format, and refuses a newer one.
+/// Marks a new store as format 1, and refuses a format that is too new.
 void check_format(Storage& storage);
 
 std::uint64_t load_next_id(const Storage& storage, Storage::Read read = {});
 void store_next_id(std::uint64_t next_id, Storage::Batch& batch);
+/// The epoch in a store of format 1.
+Timestamp load_clock(const Storage& storage);
+/// Also marks the store as format 2.
+void store_clock(Timestamp time, Storage::Batch& batch);
+
 Tables load_tables(const Storage& storage);
 /// By table id.
 std::map<std::uint64_t, std::vector<KeyRange>> load_intents(const Storage& storage,

@@ -9,6 +9,10 @@
 namespace regiondb::region {
 namespace {
 
+int expires(const TableState* table) {
+  return table != nullptr && table->layout->expiry().is_on() ? 1 : 0;
+}
+
 std::uint64_t hash_of_name(std::string_view name) {
   return engine::hash_bytes(engine::folded_name(name));
 }
@@ -47,6 +51,7 @@ const TableState& Tables::at(std::string_view name) const {
 void Tables::put(std::shared_ptr<const TableState> table) {
   const std::uint64_t id = table->layout->id();
   if (!by_id_.contains(id)) ids_by_name_hash_.emplace(hash_of_name(table->name()), id);
+  expiring_ += expires(table.get()) - expires(find(id));
   by_id_[id] = std::move(table);
 }
 
@@ -54,6 +59,7 @@ void Tables::erase(const TableState& table) {
   const std::uint64_t id = table.layout->id();
   ids_by_name_hash_.erase(std::ranges::find_if(
       ids_by_name_hash_, [&](const auto& named) { return named.second == id; }));
+  expiring_ -= expires(find(id));
   by_id_.erase(id);
 }
 

@@ -23,12 +23,16 @@ class Tables {
   [[nodiscard]] const TableState& at(const TableLocks& table) const;
   [[nodiscard]] const TableState& at(std::string_view name) const;
 
+  /// Whether any table has a TTL.
+  [[nodiscard]] bool any_expires() const { return expiring_ > 0; }
+
   /// Adds a table, or replaces its state.
   void put(std::shared_ptr<const TableState> table);
   void erase(const TableState& table);
 
  private:
   ById by_id_;
+  std::size_t expiring_ = 0;
   boost::container::flat_multimap<std::uint64_t, std::uint64_t> ids_by_name_hash_;
 };
 

@@ -10,7 +10,7 @@ namespace regiondb::region {
 namespace {
 
 /// A record is a list of items. Those after a `table` are about that table.
-enum class FeedItem : std::uint8_t { table, inserted, updated, erased, table_change };
+enum class FeedItem : std::uint8_t { table, inserted, updated, erased, table_change, time };
 
 void put_item(std::string& out, FeedItem item) { out += static_cast<char>(item); }
 
@@ -41,6 +41,7 @@ std::optional<TableChange> change_between(const Storage& storage, const TableSta
   const std::size_t has = after->layout->columns()->size();
   if (has > had) return TableChange{.kind = add_column, .column = column_only_in(*after, *before)};
   if (has < had) return TableChange{.kind = drop_column, .column = column_only_in(*before, *after)};
+  if (before->layout->retention() != after->layout->retention()) return TableChange{set_retention};
   return std::nullopt;
 }
 
@@ -48,7 +49,7 @@ RowChange take_row_change(std::string_view& in, FeedItem item, const engine::Tab
   const std::string_view primary_key = engine::take_string(in);
   const auto take_row = [&] {
     Row row(table.columns());
-    table.unpack(primary_key, engine::take_string(in), row.values());
+    table.unpack_whole(primary_key, engine::take_string(in), row);
     return row;
   };
   RowChange change{table.name(), table.decode_key(primary_key)};
@@ -59,8 +60,13 @@ RowChange take_row_change(std::string_view& in, FeedItem item, const engine::Tab
 
 TableChange take_table_change(std::string_view& in, const engine::TableLayout& table) {
   const auto kind = static_cast<TableChange::Kind>(engine::take_byte(in));
-  if (kind > TableChange::Kind::stop_feed) engine::fail_damaged("a table's change is unknown");
-  return {kind, table.spec(), std::string(engine::take_string(in)), engine::take_byte(in) != 0};
+  if (kind > TableChange::Kind::truncate) engine::fail_damaged("a table's change is unknown");
+  TableChange change{kind, table.spec(), std::string(engine::take_string(in)),
+                     engine::take_byte(in) != 0};
+  if (kind != TableChange::Kind::truncate) return change;
+  change.start = table.decode_point(engine::take_string(in));
+  change.end = table.decode_point(engine::take_string(in));
+  return change;
 }
 
 }  // namespace
@@ -68,7 +74,7 @@ TableChange take_table_change(std::string_view& in, const engine::TableLayout& t
 void FeedRecord::turn_to(const TableState& table) {
   if (std::exchange(table_, &table) == &table) return;
   put_item(bytes_, FeedItem::table);
-  engine::put_string(bytes_, encode_table(table));
+  engine::put_string(bytes_, encode_table(table, /*with_extents=*/false));
 }
 
 void FeedRecord::add_row(const TableState& table, std::string_view primary_key,
@@ -81,16 +87,37 @@ void FeedRecord::add_row(const TableState& table, std::string_view primary_key,
   if (after) engine::put_string(bytes_, *after);
 }
 
+void FeedRecord::add_time(Timestamp time) {
+  put_item(bytes_, FeedItem::time);
+  engine::put_time(bytes_, time);
+}
+
+void FeedRecord::add_change(const TableState& table, const TableChange& change) {
+  turn_to(table);
+  put_item(bytes_, FeedItem::table_change);
+  bytes_ += static_cast<char>(change.kind);
+  engine::put_string(bytes_, change.column);
+  bytes_ += static_cast<char>(change.had_rows);
+}
+
+FeedRecord FeedRecord::of_truncation(const TableState& table, const Places& places) {
+  FeedRecord record;
+  if (!has_feed(&table)) return record;
+  record.add_change(table, {TableChange::Kind::truncate});
+  engine::put_string(record.bytes_, places.begin);
+  engine::put_string(record.bytes_, places.end);
+  return record;
+}
+
 FeedRecord FeedRecord::of_difference(const Storage& storage, const TableState* before,
                                      const TableState* after) {
   FeedRecord record;
   const std::optional<TableChange> change = change_between(storage, before, after);
   if (!change) return record;
-  record.turn_to(after != nullptr ? *after : *before);
-  put_item(record.bytes_, FeedItem::table_change);
-  record.bytes_ += static_cast<char>(change->kind);
-  engine::put_string(record.bytes_, change->column);
-  record.bytes_ += static_cast<char>(change->had_rows);
+  const TableState& table = after != nullptr ? *after : *before;
+  record.add_change(table, *change);
+  if (change->kind == TableChange::Kind::set_retention)
+    record.add_time(table.layout->epochs().changed);
   return record;
 }
 
@@ -110,8 +137,10 @@ ChangeBatch FeedDecoder::decode(std::string_view record) {
     const auto item = static_cast<FeedItem>(engine::take_byte(record));
     if (item == FeedItem::table) {
       table = &layout_of(engine::take_string(record));
-    } else if (table == nullptr || item > FeedItem::table_change) {
+    } else if (table == nullptr || item > FeedItem::time) {
       engine::fail_damaged("a record of the feed has an unknown item");
+    } else if (item == FeedItem::time) {
+      batch.time = engine::take_time(record);
     } else if (item == FeedItem::table_change) {
       batch.table = take_table_change(record, *table);
     } else {

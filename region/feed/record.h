@@ -21,6 +21,11 @@ class FeedRecord {
   /// The rows are packed, and at least one of them exists.
   void add_row(const TableState& table, std::string_view primary_key,
                const std::optional<std::string>& before, const std::optional<std::string>& after);
+  /// When the batch was written.
+  void add_time(Timestamp time);
+
+  /// Empty unless the table has a feed.
+  static FeedRecord of_truncation(const TableState& table, const Places& places);
   /// Empty unless the feed cares how the two states differ. Either may be null. The gate is closed.
   static FeedRecord of_difference(const Storage& storage, const TableState* before,
                                   const TableState* after);
@@ -32,6 +37,7 @@ class FeedRecord {
 
  private:
   void turn_to(const TableState& table);
+  void add_change(const TableState& table, const TableChange& change);
 
   std::string bytes_;
   const TableState* table_ = nullptr;

@@ -9,6 +9,8 @@
 
 #include "region/catalog/definitions.h"
 #include "region/catalog/records.h"
+#include "region/jobs/retention/retention.h"
+#include "region/jobs/retention/truncate.h"
 #include "region/read/range_walk.h"
 
 namespace regiondb::region {
@@ -27,6 +29,19 @@ bool same_stored_value(const Value& a, const Value& b) {
   return a == b || (is_nan(a) && is_nan(b));
 }
 
+bool same_stored_row(const Row& a, const Row& b) {
+  const auto same_column = [](const DynamicColumn& x, const DynamicColumn& y) {
+    return x.name == y.name && x.type == y.type && same_stored_value(x.value, y.value);
+  };
+  return std::ranges::equal(a.values(), b.values(), same_stored_value) &&
+         std::ranges::equal(a.dynamic_columns(), b.dynamic_columns(), same_column);
+}
+
+void note_time(const ChangeBatch& batch, TableLocks& table) {
+  if (!batch.time) engine::fail(ErrorCode::invalid_argument, "it lacks its time");
+  table.leaders_time = *batch.time;
+}
+
 bool has_columns_of(const std::optional<Row>& row, const Row& model) {
   return !row ||
          std::ranges::equal(row->columns(), model.columns(), {}, &Column::name, &Column::name);
@@ -37,14 +52,14 @@ Edit repeat_row_change(const RowChange& change, Row& row, bool exists) {
     engine::fail(ErrorCode::precondition_failed, "table {} has other columns in this store",
                  change.table);
   }
-  if (exists != change.before.has_value() ||
-      (exists && !std::ranges::equal(row.values(), change.before->values(), same_stored_value))) {
+  if (exists != change.before.has_value() || (exists && !same_stored_row(row, *change.before))) {
     engine::fail(ErrorCode::precondition_failed,
                  "row {} of table {} is not as the leader had it; start again from a new backup",
                  engine::describe(change.key), change.table);
   }
   if (!change.after) return Edit::erase;
   std::ranges::copy(change.after->values(), row.values().begin());
+  row.dynamic_columns() = change.after->dynamic_columns();
   return Edit::write;
 }
 
@@ -70,13 +85,16 @@ bool Follower::apply(const ChangeBatch& batch, const WriteOptions& options) {
     if (batch.table && !batch.rows.empty()) {
       engine::fail(ErrorCode::invalid_argument, "it changes both rows and a table");
     }
-    if (batch.table) repeat_table_change(*batch.table, batch.position);
-    if (!batch.rows.empty()) repeat_row_changes(batch.rows, options, batch.position);
+    if (batch.time && (*batch.time < Timestamp() || *batch.time > StoreClock::end)) {
+      engine::fail(ErrorCode::out_of_range, "its time is not in the years 1970 to 9998");
+    }
+    if (batch.table) repeat_table_change(batch);
+    if (!batch.rows.empty()) repeat_row_changes(batch, options);
   });
 }
 
-void Follower::repeat_row_changes(std::span<const RowChange> changes, const WriteOptions& options,
-                                  const Mandate& mandate) {
+void Follower::repeat_row_changes(const ChangeBatch& batch, const WriteOptions& options) {
+  const std::vector<RowChange>& changes = batch.rows;
   const std::shared_ptr<const Tables> tables = shop_.catalog.tables();
   std::vector<Modifier> modifiers;
   modifiers.reserve(changes.size());
@@ -86,6 +104,7 @@ void Follower::repeat_row_changes(std::span<const RowChange> changes, const Writ
   for (const RowChange& change : changes) {
     if (table == nullptr || table->name() != change.table) {
       table = &followed_table(*tables, change.table);
+      if (table->layout->retention().is_timed()) note_time(batch, *table->locks);
     }
     modifiers.emplace_back(
         [&change](Row& row, bool exists) { return repeat_row_change(change, row, exists); });
@@ -94,10 +113,12 @@ void Follower::repeat_row_changes(std::span<const RowChange> changes, const Writ
                       .key = change.key,
                       .modifier = &modifiers.back()});
   }
-  shop_.writer.write(writes, options, mandate);
+  shop_.writer.write(writes, options, batch.position, batch.time);
 }
 
-void Follower::repeat_table_change(const TableChange& change, const Mandate& mandate) {
+void Follower::repeat_table_change(const ChangeBatch& batch) {
+  const TableChange& change = batch.table.value();
+  const Mandate mandate = batch.position;
   using Kind = TableChange::Kind;
   if (change.kind == Kind::create_table || change.kind == Kind::start_feed) {
     return start_following(change, mandate);
@@ -105,6 +126,14 @@ void Follower::repeat_table_change(const TableChange& change, const Mandate& man
   const std::shared_ptr<TableLocks> locks =
       followed_table(*shop_.catalog.tables(), change.table.name).locks;
   if (change.kind == Kind::drop_table) return shop_.alterer.drop_table(locks->name, mandate);
+  const JobOptions until_closing{shop_.closing};
+  if (change.kind == Kind::truncate)
+    return repeat_truncation(shop_, *locks, change, Job(until_closing), mandate);
+  if (change.kind == Kind::set_retention) {
+    note_time(batch, *locks);
+    const auto repeat = [&](Retention& retention) { retention = change.table.retention; };
+    return edit_retention(shop_, *locks, repeat, Job(until_closing), mandate, batch.time);
+  }
   shop_.alterer.define(
       *locks,
       [&](TableState& table) {
@@ -134,6 +163,7 @@ void Follower::start_following(const TableChange& change, const Mandate& mandate
       *own->locks,
       [&](TableState& table) {
         if (shape_of(table.layout->spec()) != shape_of(spec) ||
+            table.layout->retention() != spec.retention ||
             RangeWalk(shop_.storage, {}, table.all_rows()).valid()) {
           engine::fail(ErrorCode::already_exists,
                        "this store has a table {} of its own, with other rows or columns than the "

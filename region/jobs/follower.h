@@ -15,9 +15,8 @@ class Follower {
   bool apply(const ChangeBatch& batch, const WriteOptions& options);
 
  private:
-  void repeat_row_changes(std::span<const RowChange> changes, const WriteOptions& options,
-                          const Mandate& mandate);
-  void repeat_table_change(const TableChange& change, const Mandate& mandate);
+  void repeat_row_changes(const ChangeBatch& batch, const WriteOptions& options);
+  void repeat_table_change(const ChangeBatch& batch);
   /// The leader's table is new, or has just been given a feed.
   void start_following(const TableChange& change, const Mandate& mandate);
 

@@ -18,9 +18,13 @@ void recover(const Workshop& shop) {
   const std::shared_ptr<const Tables> tables = shop.catalog.tables();
   for (const auto& [id, table] : tables->by_id()) {
     for (const Index& index : table->indexes) {
-      if (index.state == IndexState::disabled || table->is_predecessor(index)) continue;
+      // Users cannot rebuild the expiry index, so a build of it that failed is tried again.
+      const bool is_owed = index.state == IndexState::disabled && index.layout->is_for_expiry();
+      if ((index.state == IndexState::disabled && !is_owed) || table->is_predecessor(index))
+        continue;
       const Index* const predecessor = table->predecessor_of(index);
-      if (!is_outdated(index) && (predecessor == nullptr || !is_outdated(*predecessor))) continue;
+      if (!is_owed && !is_outdated(index) && (predecessor == nullptr || !is_outdated(*predecessor)))
+        continue;
       // These keep a predecessor, whose entries writers could neither find nor trust.
       if (index.layout->spec().unique || index.state == IndexState::inactive ||
           predecessor != nullptr) {
@@ -29,7 +33,7 @@ void recover(const Workshop& shop) {
         continue;
       }
       shop.alterer.define(*table->locks, [&](TableState& state) {
-        renew_index(state, index.layout->name(), shop.catalog.new_id(), /*keep_inactive=*/true);
+        renew_index(state, index.id(), shop.catalog.new_id(), /*keep_inactive=*/true);
       });
     }
   }

@@ -15,6 +15,16 @@ const Index* index_to_read(const TableState& table, const Scan& scan) {
       (index == nullptr || index->layout->spec().kind != IndexKind::search)) {
     engine::fail(ErrorCode::invalid_argument, "only a search index can match words");
   }
+  if (!reads_history(scan)) return index;
+  if (!table.layout->retention().is_timed()) {
+    engine::fail(ErrorCode::invalid_argument,
+                 "table {} has no times to read by; it needs VERSIONS, KEEP_DELETED_CELLS or a TTL",
+                 table.name());
+  }
+  if (index != nullptr || (scan.all_versions && scan.as_of)) {
+    engine::fail(ErrorCode::invalid_argument,
+                 "a scan takes only one of an index, all_versions and as_of");
+  }
   return index;
 }
 

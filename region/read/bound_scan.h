@@ -13,6 +13,8 @@ namespace regiondb::region {
 std::vector<std::uint8_t> wanted_columns(const engine::TableLayout& table,
                                          const ReadOptions& options);
 
+inline bool reads_history(const Scan& scan) { return scan.all_versions || scan.as_of; }
+
 /// A Scan, checked against a table's state and turned into keys.
 struct BoundScan {
   BoundScan(const Storage& storage, Storage::Read read, const TableState& table, const Scan& scan);

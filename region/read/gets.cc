@@ -2,6 +2,8 @@
 
 #include <boost/container/small_vector.hpp>
 
+#include <algorithm>
+
 #include "region/read/bound_scan.h"
 
 namespace regiondb::region {
@@ -31,8 +33,11 @@ void get_rows(const Storage& storage, const Vantage& vantage, const TableLocks& 
   const engine::TableLayout& layout = *state.layout;
   const std::vector<std::uint8_t> wanted = wanted_columns(layout, options);
   const auto unpack = [&](std::size_t i, std::string_view row_key, std::string_view packed) {
-    layout.unpack(layout.primary_key_of(row_key), packed,
-                  rows[i].emplace(layout.columns()).values(), wanted);
+    const std::string_view primary_key = layout.primary_key_of(row_key);
+    if (layout.expiry().is_on() && !vantage.shows(state, layout.deadline_of(primary_key, packed)))
+      return;
+    layout.unpack(primary_key, packed, rows[i].emplace(layout.columns()).values(), wanted);
+    if (options.time_and_dynamic) layout.unpack_time_and_dynamic(packed, *rows[i]);
   };
 
   boost::container::small_vector<std::string, 1> row_keys;
@@ -52,6 +57,28 @@ void get_rows(const Storage& storage, const Vantage& vantage, const TableLocks& 
   const boost::container::small_vector<std::string_view, 1> views(row_keys.begin(), row_keys.end());
   storage.get_many(Family::rows, {views.data(), views.size()}, view.read(options.fill_cache),
                    [&](std::size_t i, std::string_view packed) { unpack(i, row_keys[i], packed); });
+}
+
+bool is_live_entry(const Storage& storage, const Vantage& vantage, const TableState& table,
+                   const index::IndexLayout& index, engine::Record entry) {
+  const engine::TableLayout& layout = *table.layout;
+  if (!layout.expiry().is_on()) return true;
+  std::vector<Value> values(layout.expiry().column() ? layout.columns()->size() : 0);
+  if (index.knows_deadlines()) {
+    if (!values.empty()) index.unpack(entry.key, entry.value, values, {});
+    return vantage.shows(table,
+                         layout.expiry().deadline_of(values, engine::RowParts(entry.value).time));
+  }
+  std::string buffer;
+  const std::string_view primary_key = index.primary_key_of(entry.key, buffer);
+  const Key key = layout.decode_key(primary_key);
+  std::optional<Row> row;
+  get_rows(storage, vantage, *table.locks, {&key, 1}, {}, {&row, 1});
+  if (!row) return false;
+  // Without a snapshot, this may be a new row under the old key.
+  index::Entries entries;
+  index.compute(row->values(), {}, primary_key, entries);
+  return std::ranges::count(entries.all(), entry.key, &index::Entry::key) > 0;
 }
 
 }  // namespace regiondb::region

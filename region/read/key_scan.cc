@@ -48,7 +48,7 @@ bool KeyScan::take_next_part() {
   std::ranges::reverse(unsought_);
 
   std::size_t repeated = 0;
-  if (rest_of_span_) was_sought_.resize(lanes_.width());
+  if (rest_of_span_ || lanes_.may_repeat()) was_sought_.resize(lanes_.width());
   for (const Lane& lane : was_sought_.empty() ? std::span<Lane>() : unsought_) {
     repeated += was_sought_[lane.region] ? 1 : 0;
     was_sought_[lane.region] = true;

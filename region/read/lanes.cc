@@ -6,6 +6,7 @@
 
 #include "engine/codec/bytes.h"
 #include "index/prefixes.h"
+#include "region/catalog/history_keys.h"
 
 namespace regiondb::region {
 namespace {
@@ -25,6 +26,17 @@ Lane lane_under(Family family, const std::string& prefix, const Span& span) {
   return {{family, under_prefix(span.begin),
            span.end.empty() ? engine::prefix_end(prefix) : under_prefix(span.end)},
           prefix.size()};
+}
+
+/// Leaves in `span` what lies in its first extent, or its last, and returns any rest.
+std::optional<Span> cut_at_extent(const engine::Extents& extents, Span& span, bool reverse) {
+  std::string cut = extents.around(span.begin).end;
+  if (cut.empty() || (!span.end.empty() && span.end <= cut)) return std::nullopt;
+  if (reverse)
+    cut = span.end.empty() ? extents.ids().rbegin()->first : extents.below(span.end).begin;
+  Span rest = span;
+  (reverse ? span.begin : span.end) = (reverse ? rest.end : rest.begin) = cut;
+  return rest;
 }
 
 /// One lane for each bucket, or only for `known`.
@@ -79,6 +91,9 @@ std::vector<Lane> Lanes::of(Span span) const {
 
 std::vector<Lane> Lanes::take(std::optional<Span>& span, std::size_t entries, bool reverse) const {
   Span part = std::exchange(span, std::nullopt).value();
+  if (may_repeat() && entries < SIZE_MAX && table_->layout->spec().salt_buckets == 0) {
+    span = cut_at_extent(table_->layout->extents(), part, reverse);
+  }
   if (index_ == nullptr) return row_lanes(part);
   if (index_->layout->is_global()) return global_lanes(part);
 
@@ -123,7 +138,8 @@ std::vector<Lane> Lanes::row_lanes(const Span& span) const {
     for (KeyRange& range : layout.rows_in(places)) {
       const std::size_t prefix_bytes =
           range.begin.size() - layout.primary_key_of(range.begin).size();
-      lanes.push_back({std::move(range), prefix_bytes,
+      if (is_of_heads_) range = under(head_prefix, std::move(range));
+      lanes.push_back({std::move(range), prefix_bytes + (is_of_heads_ ? head_prefix.size() : 0),
                        is_salted ? static_cast<std::uint8_t>(bucket.begin[0]) : 0U});
     }
   }

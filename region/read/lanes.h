@@ -37,6 +37,13 @@ class Lanes {
   /// Leaves out the local entries of regions that can hold none of these primary keys.
   void keep_regions_of(std::span<const index::Span> primary_keys);
 
+  /// For lanes of rows: those of their heads (see history_keys.h).
+  [[nodiscard]] Lanes of_heads() const {
+    Lanes heads = *this;
+    heads.is_of_heads_ = true;
+    return heads;
+  }
+
   [[nodiscard]] const TableState& table() const { return *table_; }
   [[nodiscard]] const Index* index() const { return index_; }
   [[nodiscard]] const std::vector<index::Span>& spans() const { return spans_; }
@@ -47,6 +54,10 @@ class Lanes {
   std::vector<Lane> take(std::optional<index::Span>& span, std::size_t entries, bool reverse) const;
   /// Whether some span would have had many lanes without a range filter.
   [[nodiscard]] bool has_fanned_out() const { return has_fanned_out_; }
+  /// Whether a span may have several lanes in one region or bucket.
+  [[nodiscard]] bool may_repeat() const {
+    return index_ == nullptr && table_->layout->extents().ids().size() > 1;
+  }
   /// The lanes that a span has if none is left out.
   [[nodiscard]] std::size_t width() const;
   [[nodiscard]] std::size_t regions_kept() const;
@@ -64,6 +75,7 @@ class Lanes {
   /// By region position; empty if all are kept.
   std::vector<bool> kept_;
   Places kept_places_;
+  bool is_of_heads_ = false;
   mutable bool has_fanned_out_ = false;
 };
 

@@ -55,6 +55,12 @@ std::shared_ptr<ReadSet::Progress> ReadSet::add_scan(const TableState& table, co
   return scan;
 }
 
+void ReadSet::add_deadline(const TableState& table, Timestamp deadline) {
+  if (deadline == engine::never) return;
+  Timestamp& first = source_of(table, nullptr).first_deadline;
+  first = std::min(first, deadline);
+}
+
 void ReadSet::seal() {
   notes_keys_ = false;
   for (auto& [id, source] : sources_) {

@@ -36,6 +36,8 @@ class ReadSet {
     std::vector<std::shared_ptr<const Progress>> scans{};
     /// What the scans went through, ascending and apart. `seal` makes it.
     std::vector<index::Span> passed{};
+    /// When the first of the rows that it gave expires.
+    Timestamp first_deadline = engine::never;
   };
 
   explicit ReadSet(std::uint64_t most_bytes) : most_bytes_(most_bytes) {}
@@ -45,6 +47,8 @@ class ReadSet {
   /// The scan keeps the result up to date.
   std::shared_ptr<Progress> add_scan(const TableState& table, const Index* index,
                                      Progress progress);
+  void add_deadline(const TableState& table, Timestamp deadline);
+
   /// From now on it notes only which tables and indexes are read.
   void stop_noting_keys() { notes_keys_ = false; }
   [[nodiscard]] bool is_overfull() const { return bytes_ > most_bytes_; }

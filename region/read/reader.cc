@@ -38,6 +38,10 @@ std::optional<engine::Formula> condition_of(const Scan& scan, const engine::Tabl
   return condition;
 }
 
+Order order_of(const Scan& scan) {
+  return scan.order == Order::any && reads_history(scan) ? Order::forward : scan.order;
+}
+
 Lanes take_lanes(BoundScan& bound, std::optional<std::size_t> region) {
   if (region) bound.lanes.keep_regions(*region, 1);
   return std::move(bound.lanes);
@@ -54,22 +58,29 @@ Reader::Reader(const Storage& storage, std::uint64_t cache_bytes, Vantage vantag
       layout_(*table_.layout),
       scan_(storage_, vantage_.view.read(), table_, scan),
       wanted_(wanted_columns(layout_, scan.read)),
-      has_position_(scan.order != Order::any && !scan_.search),
+      wants_time_and_dynamic_(scan.read.time_and_dynamic),
+      has_position_(scan.order != Order::any && !scan_.search && !reads_history(scan)),
       position_(start_of(scan, has_position_)),
       condition_(condition_of(scan, layout_)),
       rows_left_(scan.limit.value_or(UINT64_MAX)),
       keys_(storage_, vantage_, scan.read.fill_cache, take_lanes(scan_, region),
-            scan_.search ? Order::any : scan.order, position_),
+            scan_.search ? Order::any : order_of(scan), position_),
       row_(layout_.columns()) {
   if (condition_ && !wanted_.empty()) {
     for (const std::size_t position : condition_->columns_used()) wanted_[position] = 1;
+  }
+  if (const auto column = layout_.expiry().column(); column && !wanted_.empty())
+    wanted_[*column] = 1;
+  if (reads_history(scan)) {
+    states_ = std::make_unique<StateScan>(storage_, vantage_, keys_, scan.order == Order::reverse,
+                                          scan.as_of);
   }
   const Index* const index = scan_.index;
   if (index == nullptr) return;
   ++index->activity->scans;
   const bool checks_rows = scan_.search && scan_.search->needs_rows();
   if (checks_rows) wanted_.clear();
-  fetches_rows_ = checks_rows || !covers(*index->layout, wanted_);
+  fetches_rows_ = checks_rows || wants_time_and_dynamic_ || !covers(*index->layout, wanted_);
 }
 
 const Row* Reader::next() {
@@ -80,13 +91,14 @@ const Row* Reader::next() {
 }
 
 void Reader::close() {
+  states_.reset();
   keys_.stored().close();
   vantage_.view.snapshot.reset();
 }
 
 bool Reader::next_row() {
   if (rows_left_ == 0) return false;
-  while (fetches_rows_ ? next_from_fetched() : next_from_keys()) {
+  while (fetches_rows_ ? next_from_fetched() : states_ ? next_from_states() : next_from_keys()) {
     if (condition_ && condition_->evaluate(row_.values()) != Value(true)) continue;
     --rows_left_;
     return true;
@@ -114,19 +126,41 @@ bool Reader::next_key() {
   return false;
 }
 
+bool Reader::is_live(std::string_view packed) const {
+  const engine::Expiry& expiry = layout_.expiry();
+  return !expiry.is_on() ||
+         vantage_.shows(table_, expiry.deadline_of(row_.values(), engine::RowParts(packed).time));
+}
+
+bool Reader::take_row(std::string_view primary_key, std::string_view packed) {
+  layout_.unpack(primary_key, packed, row_.values(), wanted_);
+  if (wants_time_and_dynamic_) layout_.unpack_time_and_dynamic(packed, row_);
+  return states_ || is_live(packed);
+}
+
 bool Reader::next_from_keys() {
-  if (!next_key()) return false;
-  const std::string_view key = keys_.key();
-  const std::string_view value = keys_.value();
-  keys_.note_reached(key);
-  cached_bytes_ += value.size();
-  if (scan_.index != nullptr) {
-    scan_.index->layout->unpack(key, value, row_.values(), wanted_);
-  } else {
-    layout_.unpack(key, value, row_.values(), wanted_);
+  while (next_key()) {
+    const std::string_view key = keys_.key();
+    const std::string_view value = keys_.value();
+    keys_.note_reached(key);
+    cached_bytes_ += value.size();
+    if (scan_.index != nullptr) scan_.index->layout->unpack(key, value, row_.values(), wanted_);
+    if (!(scan_.index != nullptr ? is_live(value) : take_row(key, value))) continue;
+    if (has_position_) position_ = key;
+    return true;
   }
-  if (has_position_) position_ = key;
-  return true;
+  return false;
+}
+
+bool Reader::next_from_states() {
+  while (states_->next()) {
+    const std::string_view key = states_->primary_key();
+    ++counters_.rows_read;
+    keys_.note_reached(key);
+    if (!scan_.primary_keys || any_contains(*scan_.primary_keys, key))
+      return take_row(key, states_->packed());
+  }
+  return false;
 }
 
 bool Reader::next_from_fetched() {
@@ -144,7 +178,7 @@ bool Reader::next_from_fetched() {
                    scan_.index->layout->name(), layout_.name(),
                    engine::describe(layout_.decode_key(primary_key)));
     }
-    layout_.unpack(primary_key, next.packed, row_.values(), wanted_);
+    if (!take_row(primary_key, next.packed)) continue;
     const std::optional<Search>& search = scan_.search;
     if (search && search->needs_rows() && !search->admits_row(next.key, row_.values())) continue;
     position_.swap(next.key);
@@ -184,7 +218,8 @@ bool Reader::fetch() {
 
 std::string Reader::position() const {
   if (!has_position_) {
-    engine::fail(ErrorCode::invalid_argument, "a scan in no fixed order has no position");
+    engine::fail(ErrorCode::invalid_argument,
+                 "a scan in no fixed order, or of earlier states, has no position");
   }
   return engine::to_hex(position_);
 }

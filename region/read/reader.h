@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "region/catalog/catalog.h"
 #include "region/read/bound_scan.h"
 #include "region/read/layered_scan.h"
+#include "region/read/state_scan.h"
 
 namespace regiondb::region {
 
@@ -41,7 +43,12 @@ class Reader {
   bool next_key();
   bool next_from_keys();
   bool next_from_fetched();
+  bool next_from_states();
   bool fetch();
+  /// Unpacks a row. False if it has expired.
+  bool take_row(std::string_view primary_key, std::string_view packed);
+  /// Of the row or entry that has just been unpacked from `packed`.
+  [[nodiscard]] bool is_live(std::string_view packed) const;
 
   Vantage vantage_;
   const Storage& storage_;
@@ -50,12 +57,15 @@ class Reader {
   const engine::TableLayout& layout_;
   BoundScan scan_;
   std::vector<std::uint8_t> wanted_;
+  bool wants_time_and_dynamic_;
   bool fetches_rows_ = false;
   bool has_position_;
   std::string position_;
   std::optional<engine::Formula> condition_;
   std::uint64_t rows_left_;
   LayeredScan keys_;
+  /// Null unless it reads earlier states.
+  std::unique_ptr<StateScan> states_;
 
   Row row_;
   std::vector<Fetched> fetched_;

@@ -14,6 +14,8 @@ struct Workspace {
 
   Overlay writes;
   ReadSet reads;
+  /// When it last wrote to a timed table.
+  Timestamp last_write;
 };
 
 /// What a read looks at.
@@ -23,6 +25,13 @@ struct Vantage {
   std::shared_ptr<Workspace> workspace{};
   /// Of the workspace's writes. The default is the latest.
   Overlay::Moment moment{};
+
+  /// Whether a row with this deadline is still there. A transaction then depends on that.
+  [[nodiscard]] bool shows(const TableState& table, Timestamp deadline) const {
+    if (deadline <= view.time_for(table)) return false;
+    if (workspace) workspace->reads.add_deadline(table, deadline);
+    return true;
+  }
 };
 
 }  // namespace regiondb::region

@@ -47,6 +47,11 @@ void Alterer::define(TableLocks& table, const std::function<void(TableState&)>& 
 void Alterer::publish(const TableState* before, std::shared_ptr<TableState> after,
                       Storage::Batch& batch, const Mandate& mandate) {
   const FeedRecord record = FeedRecord::of_difference(storage_, before, after.get());
+  publish(before, std::move(after), batch, mandate, record);
+}
+
+void Alterer::publish(const TableState* before, std::shared_ptr<TableState> after,
+                      Storage::Batch& batch, const Mandate& mandate, const FeedRecord& record) {
   const auto write = [&] {
     upkeep_.after_erasure(catalog_.publish(before, std::move(after), batch));
   };

@@ -17,11 +17,14 @@ void put_written_key(std::string& record, std::uint64_t source, std::string_view
 /// Entries that stay as they are count too: whoever read one may have read its row.
 void put_written_row(std::string& record, const RowEdit& row, RowImages& images) {
   put_written_key(record, row.table->layout->id(), row.primary_key());
+  if (dynamic_part(row.before) != dynamic_part(row.after)) {
+    put_written_key(record, row.table->layout->id(), key_of_dynamic_part(row.primary_key()));
+  }
   if (row.table->indexes.empty()) return;
   images.load(row);
   if (images.was_damaged()) return put_written_key(record, row.table->layout->id(), "");
   for (const Index& index : row.table->indexes) {
-    if (!index.complete) continue;
+    if (!index.complete || index.layout->is_for_expiry()) continue;
     for (const auto* entries :
          {&images.old_entries(*index.layout), &images.new_entries(*index.layout)}) {
       for (const index::Entry& entry : entries->all())
@@ -72,6 +75,8 @@ bool ConflictLog::Watch::replay(
 }
 
 void ConflictLog::add_rows(std::span<const RowEdit> rows) noexcept {
+  // A transaction that saw a swept row knows its deadline.
+  if (rows.front().kind == WriteKind::sweep || rows.front().kind == WriteKind::trim) return;
   add([&] {
     std::string record;
     RowImages images;

@@ -45,7 +45,7 @@ class ConflictLog {
 
   /// Call these two after the write, and before the gates are left.
   void add_rows(std::span<const RowEdit> rows) noexcept;
-  /// For rows that came in by no commit.
+  /// For rows that came or went by no commit.
   void add_table(std::uint64_t table_id) noexcept;
 
  private:

@@ -25,18 +25,20 @@ std::vector<TableLocks*> locks_of(const OpenTransaction::TableList& tables) {
 /// What one write adds to the overlay, once nothing can fail.
 class Staged {
  public:
-  void add(const RowEdit& row) {
+  void add(const RowEdit& row, bool has_expired) {
     const TableState& table = *row.table;
     add(table.layout->id(), row.primary_key(), row.after);
     if (!table.indexes.empty()) images_.load(row);
     for (const Index& index : table.indexes) {
-      if (!index.complete) continue;
+      if (!index.complete || index.layout->is_for_expiry()) continue;
       const index::Entries& before = images_.old_entries(*index.layout);
       const index::Entries& after = images_.new_entries(*index.layout);
       for_each_change(before, after, [&](const index::Entry& entry, bool present) {
         add(index.id(), entry.key, present ? Overlay::Content(entry.value) : std::nullopt);
       });
-      if (index.layout->spec().unique) claims_.add(table, index, before, after);
+      static const index::Entries none;
+      if (index.layout->spec().unique)
+        claims_.add(table, index, before, has_expired ? none : after);
     }
   }
 
@@ -97,14 +99,24 @@ void OpenTransaction::write(std::span<const Write> writes) {
   check_writable(options_);
   RowEdits edits(*vantage_.view.tables, writes);
   edits.read_old_rows(storage_, vantage_.view.read(), workspace_, options_.max_batch_bytes);
-  edits.apply(options_.max_batch_bytes);
+  // The commit gives its rows their final times.
+  if (edits.is_timed()) workspace_.last_write = catalog_.clock().tick();
+  const Result<void> applied = engine::guarded(
+      [&] { edits.apply(options_.max_batch_bytes, {workspace_.last_write, vantage_.view.time}); });
+  for (const RowEdit& row : edits.rows()) {
+    const bool was_seen =
+        row.reads_before || (row.reads_dynamic && !dynamic_part(row.before).empty());
+    if (was_seen && !row.reads_before) workspace_.reads.add_key(*row.table, row.primary_key());
+    if (was_seen && !row.had_expired) workspace_.reads.add_deadline(*row.table, row.old_deadline);
+  }
+  applied.value();
 
   Staged staged;
   for (const RowEdit& row : edits.rows()) {
     // The erasing of a missing row counts, as the row may be there by the commit.
     if (!row.written || !row.can_exist()) continue;
     note_written(*row.table);
-    staged.add(row);
+    staged.add(row, row.new_deadline <= vantage_.view.time);
     if (workspace_.writes.bytes() + staged.bytes() > options_.max_batch_bytes) {
       engine::fail(ErrorCode::limit_exceeded,
                    "the transaction would write more than max_batch_bytes ({}); commit more often",
@@ -160,6 +172,9 @@ void OpenTransaction::check_definitions(const ClosedGates& gates) const {
     if (now->layout->column_ids() != table.layout->column_ids()) {
       fail_in_conflict(table, "its columns have changed");
     }
+    if (now->layout->epochs().changed != table.layout->epochs().changed) {
+      fail_in_conflict(table, "its TTL or its versions have changed");
+    }
     if (index == nullptr) return;
     // Only then has each commit logged its entries.
     const Index* const kept = now->find_index(index->id());
@@ -175,6 +190,11 @@ void OpenTransaction::check_definitions(const ClosedGates& gates) const {
 void OpenTransaction::check_reads() const {
   const ReadSet& reads = workspace_.reads;
   if (reads.sources().empty()) return;
+  for (const auto& [id, source] : reads.sources()) {
+    if (source.first_deadline != engine::never && source.first_deadline <= catalog_.clock().now()) {
+      fail_in_conflict(*source.table, "a row that was read has expired");
+    }
+  }
   const bool is_whole = watch_->replay([&](std::uint64_t source, std::string_view key) {
     if (const TableState* const table = reads.touched_by(source, key)) {
       fail_in_conflict(*table, "another writer has changed rows that were read");

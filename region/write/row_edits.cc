@@ -14,7 +14,8 @@ using engine::fail;
 using engine::TableLayout;
 
 bool needs_old_rows(const TableState& table) {
-  return !table.indexes.empty() || !table.observers.empty() || table.layout->spec().change_feed;
+  return !table.indexes.empty() || !table.observers.empty() || table.layout->spec().change_feed ||
+         table.layout->retention().is_timed();
 }
 
 bool reads_old_row(const Write& write, const TableLayout& table) {
@@ -22,9 +23,26 @@ bool reads_old_row(const Write& write, const TableLayout& table) {
   return write.kind != WriteKind::replace && write.kind != WriteKind::erase;
 }
 
-void set_row(RowEdit& row, std::span<const Value> values) {
+void judge_old_row(RowEdit& row, const BatchTimes& times) {
+  if (!row.before || !row.table->layout->expiry().is_on()) return;
+  // A damaged row can still be replaced or erased.
+  const auto deadline = engine::guarded(
+      [&] { return row.table->layout->deadline_of(row.primary_key(), *row.before); });
+  if (deadline.ok()) row.old_deadline = deadline.value();
+  row.had_expired = row.old_deadline <= times.seen;
+  row.hides_before = row.had_expired && !times.shows_expired;
+}
+
+void stamp_new_row(RowEdit& row, const BatchTimes& times) {
+  const TableLayout& table = *row.table->layout;
+  if (!row.written || !row.after || !table.retention().is_timed()) return;
+  engine::set_time(*row.after, times.written);
+  row.new_deadline = table.deadline_of(row.primary_key(), *row.after);
+}
+
+void set_row(RowEdit& row, std::span<const Value> values, const std::string& dynamic) {
   if (!row.after) row.after.emplace();
-  row.table->layout->pack(values, *row.after);
+  row.table->layout->pack(values, *row.after, dynamic);
   row.written = true;
 }
 
@@ -43,6 +61,12 @@ void check_batch_bytes(std::uint64_t bytes, std::uint64_t max_batch_bytes) {
        max_batch_bytes);
 }
 
+std::string_view dynamic_part(const std::optional<std::string>& packed) try {
+  return packed ? engine::RowParts(*packed).dynamic : "";
+} catch (const Exception&) {
+  return "";
+}
+
 RowEdits::RowEdits(const Tables& tables, std::span<const Write> writes) : writes_(writes) {
   rows_.reserve(writes.size());
   for (const Write& write : writes) {
@@ -50,8 +74,11 @@ RowEdits::RowEdits(const Tables& tables, std::span<const Write> writes) : writes
     rows_.push_back({.table = &table,
                      .row_key = write.has_fields() ? row_key_of_fields(*table.layout, write)
                                                    : row_key_of_key(*table.layout, write),
+                     .kind = write.kind,
                      .blind = write.kind == WriteKind::replace && !needs_old_rows(table),
-                     .reads_before = reads_old_row(write, *table.layout)});
+                     .reads_before = reads_old_row(write, *table.layout),
+                     .reads_dynamic = write.kind == WriteKind::upsert});
+    is_timed_ |= table.layout->retention().is_timed();
   }
   join_repeated_rows();
 }
@@ -87,7 +114,7 @@ std::string RowEdits::row_key_of_fields(const TableLayout& table, const Write& w
 
 std::string RowEdits::row_key_of_key(const TableLayout& table, const Write& write) {
   std::string row_key;
-  if (write.kind == WriteKind::put) {
+  if (write.kind >= WriteKind::put) {
     table.make_row_key(write.primary_key, row_key);
     return row_key;
   }
@@ -148,7 +175,11 @@ void RowEdits::read_old_rows(const Storage& storage, Storage::Read read, Workspa
       row.before = *own;
       continue;
     }
-    if (row.reads_before) workspace.reads.add_key(*row.table, row.primary_key());
+    if (row.reads_before) {
+      workspace.reads.add_key(*row.table, row.primary_key());
+    } else if (row.reads_dynamic) {
+      workspace.reads.add_key(*row.table, key_of_dynamic_part(row.primary_key()));
+    }
     stored.push_back(&row);
   }
   read_stored(storage, read, stored, max_batch_bytes);
@@ -172,7 +203,8 @@ void RowEdits::read_stored(const Storage& storage, Storage::Read read,
   });
 }
 
-void RowEdits::apply(std::uint64_t max_batch_bytes) {
+void RowEdits::apply(std::uint64_t max_batch_bytes, const BatchTimes& times) {
+  for (RowEdit& row : rows_) judge_old_row(row, times);
   std::span<const std::size_t> positions = field_positions_;
   std::uint64_t bytes = 0;
   for (std::size_t i = 0; i < writes_.size(); ++i) {
@@ -182,19 +214,22 @@ void RowEdits::apply(std::uint64_t max_batch_bytes) {
     if (write.has_fields()) {
       put_fields(write, positions, row);
       positions = positions.subspan(write.fields.size());
-    } else if (write.kind == WriteKind::erase) {
+    } else if (write.kind == WriteKind::erase || write.kind == WriteKind::discard) {
       erase_row(row);
+    } else if (write.kind == WriteKind::sweep) {
+      if (row.had_expired) erase_row(row);
     } else if (write.kind == WriteKind::put) {
       row.after = *write.packed;
       row.written = true;
     } else if (write.kind == WriteKind::modify) {
       modify(write, row);
-    } else {
+    } else if (write.kind != WriteKind::trim) {
       check_precondition(write, row);
     }
     if (row.after) bytes += row.after->size();
     check_batch_bytes(bytes, max_batch_bytes);
   }
+  for (RowEdit& row : rows_) stamp_new_row(row, times);
 }
 
 Row& RowEdits::load(const RowEdit& row, bool existing) {
@@ -220,13 +255,16 @@ void RowEdits::put_fields(const Write& write, std::span<const std::size_t> posit
     if (table.is_key(positions[i])) continue;
     table.fit(positions[i], values[positions[i]] = write.fields[i].value);
   }
-  set_row(row, values);
+  set_row(row, values,
+          std::string(write.kind == WriteKind::upsert ? dynamic_part(row.latest()) : ""));
 }
 
 void RowEdits::modify(const Write& write, RowEdit& row) {
   const TableLayout& table = *row.table->layout;
   const bool exists = row.latest().has_value();
   Row& shown = load(row, exists);
+  table.unpack_time_and_dynamic(exists ? std::string_view(*row.latest()) : "", shown);
+  if (!exists) shown.set_time({});
   const Edit edit = call_user("the modifier", [&] { return (*write.modifier)(shown, exists); });
   if (shown.columns().data() != table.columns()->data() ||
       shown.values().size() != table.columns()->size()) {
@@ -245,7 +283,7 @@ void RowEdits::modify(const Write& write, RowEdit& row) {
     fail(ErrorCode::invalid_argument, "a modifier changed the key of row {} of table {}",
          engine::describe(write.key), table.name());
   }
-  set_row(row, values);
+  set_row(row, values, engine::pack_dynamic(std::move(shown.dynamic_columns())));
 }
 
 void RowEdits::check_precondition(const Write& write, const RowEdit& row) {

@@ -19,6 +19,8 @@ void check_batch_bytes(std::uint64_t bytes, std::uint64_t max_batch_bytes);
 struct RowEdit {
   const TableState* table = nullptr;
   std::string row_key{};
+  /// That of its first step.
+  WriteKind kind = WriteKind::insert;
   /// Packed rows; empty where there is no row. `after` counts only if `written`.
   std::optional<std::string> before{};
   std::optional<std::string> after{};
@@ -27,9 +29,17 @@ struct RowEdit {
   bool blind = false;
   /// Its first step looks at the old row, so the outcome depends on that.
   bool reads_before = false;
+  /// Its first step looks only at the old row's dynamic columns, to keep them.
+  bool reads_dynamic = false;
+  Timestamp old_deadline = engine::never;
+  Timestamp new_deadline = engine::never;
+  bool had_expired = false;
+  /// The steps take the old row for missing.
+  bool hides_before = false;
 
   [[nodiscard]] const std::optional<std::string>& latest() const {
-    return written ? after : before;
+    static const std::optional<std::string> none;
+    return written ? after : hides_before ? none : before;
   }
   /// False for a key that no row can have.
   [[nodiscard]] bool can_exist() const { return row_key != table->layout->prefix(); }
@@ -39,6 +49,24 @@ struct RowEdit {
   }
 };
 
+/// The dynamic columns of a packed row, as RowParts has them. A missing or damaged row has none.
+std::string_view dynamic_part(const std::optional<std::string>& packed);
+
+/// What a transaction notes, in place of a row's primary key, if it has read only that.
+inline std::string key_of_dynamic_part(std::string_view primary_key) {
+  return std::string(primary_key) + '\xff';
+}
+
+/// The times of a batch that has rows of timed tables.
+struct BatchTimes {
+  /// What its rows record.
+  Timestamp written{};
+  /// What has expired by then counts as gone.
+  Timestamp seen{};
+  /// A follower compares stored rows, expired ones too.
+  bool shows_expired = false;
+};
+
 /// Turns a batch's steps into old and new rows.
 class RowEdits {
  public:
@@ -46,9 +74,10 @@ class RowEdits {
   RowEdits(const Tables& tables, std::span<const Write> writes);
 
   [[nodiscard]] std::vector<std::uint64_t> row_hashes() const;
+  [[nodiscard]] bool is_timed() const { return is_timed_; }
   /// Call these two with the rows locked.
   void read_old_rows(const Storage& storage, std::uint64_t max_batch_bytes);
-  void apply(std::uint64_t max_batch_bytes);
+  void apply(std::uint64_t max_batch_bytes, const BatchTimes& times);
   /// In place of `read_old_rows`, for a transaction's write.
   void read_old_rows(const Storage& storage, Storage::Read read, Workspace& workspace,
                      std::uint64_t max_batch_bytes);
@@ -77,6 +106,7 @@ class RowEdits {
   const engine::TableLayout* scratch_table_ = nullptr;
   Row scratch_;
   std::vector<bool> given_;
+  bool is_timed_ = false;
 };
 
 }  // namespace regiondb::region

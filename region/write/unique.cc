@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/codec/bytes.h"
+#include "region/read/gets.h"
 #include "region/read/layered_scan.h"
 
 namespace regiondb::region {
@@ -37,12 +38,15 @@ void for_each_duplicate(const Storage& storage, const View& view, const TableSta
   KeyScan entries(storage, view.read(false), Lanes(table, &index, {std::move(span)}),
                   Order::forward);
   std::string previous;
-  for (std::uint64_t read = 1; entries.next(); previous = entries.key(), ++read) {
+  const Vantage vantage{view};
+  for (std::uint64_t read = 1; entries.next(); ++read) {
     if (read % Job::stride == 0) job.check();
-    if (!previous.starts_with(values_of(layout, entries.key()))) continue;
-    if (std::ranges::none_of(layout.decode_head(previous, layout.value_parts()), &Value::is_null)) {
+    if (!is_live_entry(storage, vantage, table, layout, {entries.key(), entries.value()})) continue;
+    if (previous.starts_with(values_of(layout, entries.key())) &&
+        std::ranges::none_of(layout.decode_head(previous, layout.value_parts()), &Value::is_null)) {
       found({layout, previous, entries.key()});
     }
+    previous = entries.key();
   }
 }
 
@@ -54,7 +58,8 @@ void UniqueClaims::add(const TableState& table, const Index& index, const index:
   };
   const std::string_view old_key = key_of(before);
   const std::string_view new_key = key_of(after);
-  if (old_key == new_key) return;
+  // Another writer may be taking the value, as it finds that this row has just expired.
+  if (old_key == new_key && (new_key.empty() || !table.layout->expiry().is_on())) return;
 
   Claims& claims = by_index_[&index];
   claims.table = &table;
@@ -90,6 +95,8 @@ void UniqueClaims::check(const Storage& storage, const Vantage& vantage) const {
       const std::string& claimant = claims.taken.find(values_of(layout, holders.key()))->second;
       // A damaged row cannot tell which value it gives up.
       if (holders.key() == claimant) continue;
+      if (!is_live_entry(storage, vantage, *claims.table, layout, {holders.key(), holders.value()}))
+        continue;
       throw Exception(Duplicate{layout, holders.key(), claimant}.error());
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
-// A unique index, local or global, is unique in the whole table. Keys with a NULL are exempt.
+// A unique index, local or global, is unique in the whole table. Keys with a NULL are exempt, and
+// so are expired rows.
 
 #include <functional>
 #include <map>
@@ -34,7 +35,8 @@ void for_each_duplicate(const Storage& storage, const View& view, const TableSta
 /// The values that a batch takes and gives up in unique indexes.
 class UniqueClaims {
  public:
-  /// One row's old and new entry. The table's state must outlive it.
+  /// One row's old entry, and its new one unless that has expired already.
+  /// The table's state must outlive it.
   void add(const TableState& table, const Index& index, const index::Entries& before,
            const index::Entries& after);
 
@@ -42,7 +44,7 @@ class UniqueClaims {
   [[nodiscard]] std::vector<std::uint64_t> value_hashes() const;
   /// With those values locked: checks the latest state of all regions, overlaid with the batch.
   /// A transaction checks its own view instead, and then depends on what it found.
-  void check(const Storage& storage, const Vantage& vantage = {}) const;
+  void check(const Storage& storage, const Vantage& vantage) const;
 
  private:
   struct Claims {

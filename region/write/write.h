@@ -21,6 +21,13 @@ enum class WriteKind : std::uint8_t {
   require_absent,
   /// Of a row that a transaction has worked out already.
   put,
+  // The rest are the store's own upkeep, and come in batches of one kind.
+  /// Erases the row if it has expired. Observers cannot refuse that.
+  sweep,
+  /// Erases the row and its earlier states, unknown to observers and the feed.
+  discard,
+  /// Erases those of its earlier states that are no longer kept.
+  trim,
 };
 
 /// One step of a batch. It borrows what it points to.
@@ -32,8 +39,9 @@ struct Write {
   std::span<const Value> key{};
   const Modifier* modifier = nullptr;
   const Expression* condition = nullptr;
-  /// These two are for `put`. The packed row is empty for one that is erased.
+  /// For `put` and those after it.
   std::string_view primary_key{};
+  /// For `put`. It is empty for a row that is erased.
   const std::optional<std::string>* packed = nullptr;
 
   [[nodiscard]] bool has_fields() const { return kind <= WriteKind::replace; }

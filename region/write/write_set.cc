@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "index/prefixes.h"
+#include "region/write/keep_history.h"
 #include "regiondb/limits.h"
 
 namespace regiondb::region {
@@ -18,6 +19,16 @@ bool is_overdue_for_a_split(const TableState& table, std::int64_t grown_bytes) {
 }  // namespace
 
 void WriteSet::add(const RowEdit& row) {
+  const bool changes = row.changes_anything();
+  if (changes) add_change(row);
+  if ((changes && row.table->layout->retention().keeps_history()) ||
+      row.kind >= WriteKind::discard) {
+    keep_history(storage_, row, changes && images_.was_damaged(), now_, batch_);
+  }
+  check_batch_bytes(batch_.bytes() + feed_record_.bytes().size(), max_batch_bytes_);
+}
+
+void WriteSet::add_change(const RowEdit& row) {
   engine::assert_that("entries are computed with their rows locked",
                       [] { return LockOrder::holds(Rank::rows); });
   const TableState& table = *row.table;
@@ -33,21 +44,30 @@ void WriteSet::add(const RowEdit& row) {
   }
 
   const bool has_feed = table.layout->spec().change_feed;
-  if (!table.indexes.empty() || !table.observers.empty() || has_feed) images_.load(row);
+  const bool is_timed = table.layout->retention().is_timed();
+  needs_format_2_ |= is_timed || !dynamic_part(row.after).empty();
+  if (!table.indexes.empty() || !table.observers.empty() || has_feed || is_timed) images_.load(row);
   for (const Index& index : table.indexes) add_entries(placed, index);
+  if (row.kind == WriteKind::discard) return;
   notify_observers(row);
-  if (has_feed) {
-    // Readers of the feed must be able to unpack it.
-    static const std::optional<std::string> defaults = "";
-    feed_record_.add_row(table, row.primary_key(), images_.was_damaged() ? defaults : row.before,
-                         row.after);
-  }
-  check_batch_bytes(batch_.bytes() + feed_record_.bytes().size(), max_batch_bytes_);
+  if (has_feed) add_to_feed(row);
+}
+
+void WriteSet::add_to_feed(const RowEdit& row) {
+  // Readers of the feed must be able to unpack it.
+  static const std::optional<std::string> defaults = "";
+  feed_record_.add_row(*row.table, row.primary_key(), images_.was_damaged() ? defaults : row.before,
+                       row.after);
+  if (row.table->layout->retention().is_timed() && !std::exchange(feed_has_time_, true))
+    feed_record_.add_time(now_);
 }
 
 void WriteSet::notify_observers(const RowEdit& row) {
   for (const auto& named : row.table->observers) {
-    call_user("an observer", [&] { (*named.second)(images_.before(), images_.after()).value(); });
+    const Result<void> verdict = engine::guarded([&] {
+      call_user("an observer", [&] { (*named.second)(images_.before(), images_.after()).value(); });
+    });
+    if (row.kind != WriteKind::sweep) verdict.value();
   }
 }
 
@@ -76,7 +96,7 @@ void WriteSet::add_entries(const Placed& placed, const Index& index) {
     if (present) followed_.back().second.value = entry.value;
   });
   if (index.complete && index.layout->spec().unique) {
-    claims_.add(*row.table, index, *old_entries, new_entries);
+    claims_.add(*row.table, index, *old_entries, row.new_deadline > now_ ? new_entries : none);
   }
 }
 
@@ -124,10 +144,13 @@ bool WriteSet::account_for_commit(Meters& meters) const {
     const std::int64_t grown = region->load->grown_bytes += growth;
     outruns_splits |= growth > 0 && is_overdue_for_a_split(*row->table, grown);
     ++region->load->writes;
+    region->load->note_deadline(row->new_deadline);
     if (listener != nullptr) listener->resize(row->table->layout->place_of(row->row_key), growth);
     row_bytes += row->after ? size(row->after) : row->row_key.size();
   }
   meters.rows_written += rows_.size();
+  if (!rows_.empty() && rows_.front().row->kind == WriteKind::sweep)
+    meters.rows_swept += rows_.size();
   meters.row_bytes_written += row_bytes;
   for (const auto& [activity, entries, bytes] : index_writes_) {
     activity->entries_written += entries;

@@ -13,13 +13,15 @@ namespace regiondb::region {
 /// locked.
 class WriteSet {
  public:
-  WriteSet(const Storage& storage, std::uint64_t max_batch_bytes)
-      : max_batch_bytes_(max_batch_bytes), batch_(storage) {}
+  WriteSet(const Storage& storage, std::uint64_t max_batch_bytes, Timestamp now)
+      : storage_(storage), max_batch_bytes_(max_batch_bytes), now_(now), batch_(storage) {}
 
   /// The row must outlive it.
   void add(const RowEdit& row);
 
-  [[nodiscard]] bool empty() const { return rows_.empty(); }
+  [[nodiscard]] bool empty() const { return batch_.empty(); }
+  [[nodiscard]] std::size_t rows() const { return rows_.size(); }
+  [[nodiscard]] bool needs_format_2() const { return needs_format_2_; }
   [[nodiscard]] const UniqueClaims& claims() const { return claims_; }
   [[nodiscard]] const FeedRecord& feed_record() const { return feed_record_; }
   Storage::Batch& batch() { return batch_; }
@@ -42,12 +44,18 @@ class WriteSet {
     std::uint64_t bytes = 0;
   };
 
+  void add_change(const RowEdit& row);
+  void add_to_feed(const RowEdit& row);
   void notify_observers(const RowEdit& row);
   void add_entries(const Placed& placed, const Index& index);
   void write_entry(const Placed& placed, const Index& index, const index::Entry& entry,
                    bool present);
 
+  const Storage& storage_;
   std::uint64_t max_batch_bytes_;
+  Timestamp now_;
+  bool needs_format_2_ = false;
+  bool feed_has_time_ = false;
   Storage::Batch batch_;
   std::vector<Placed> rows_;
   std::vector<std::pair<CommitListener*, EntryChange>> followed_;

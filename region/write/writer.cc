@@ -12,18 +12,20 @@
 
 namespace regiondb::region {
 
-void Writer::write(std::span<const Write> writes, const WriteOptions& options,
-                   const Mandate& mandate) {
+std::size_t Writer::write(std::span<const Write> writes, const WriteOptions& options,
+                          const Mandate& mandate, std::optional<Timestamp> leaders_time) {
   const Clock::time_point start = Clock::now();
   EnteredGates inside(tables_of(writes));
-  const Committed committed = commit(writes, options.sync.value_or(options_.sync), mandate);
+  const Committed committed =
+      commit(writes, options.sync.value_or(options_.sync), mandate, leaders_time);
   inside = {};
   finish(committed, start);
+  return committed.rows;
 }
 
 void Writer::write(ClosedGates gates, std::span<const Write> writes, const WriteOptions& options) {
   const Clock::time_point start = Clock::now();
-  const Committed committed = commit(writes, /*sync=*/false, {});
+  const Committed committed = commit(writes, /*sync=*/false);
   gates = {};
   if (options.sync.value_or(options_.sync)) {
     committed.sequence ? feed_.make_durable(*committed.sequence) : storage_.sync();
@@ -41,18 +43,20 @@ void Writer::finish(const Committed& committed, Clock::time_point start) {
   meters_.writes.record_since(start);
 }
 
-Writer::Committed Writer::commit(std::span<const Write> writes, bool sync, const Mandate& mandate) {
+Writer::Committed Writer::commit(std::span<const Write> writes, bool sync, const Mandate& mandate,
+                                 std::optional<Timestamp> leaders_time) {
   check_writable(options_);
   const std::shared_ptr<const Tables> tables = catalog_.tables();
   RowEdits edits(*tables, writes);
   const Stripes::Held rows_locked(row_locks_, edits.row_hashes());
   edits.read_old_rows(storage_, options_.max_batch_bytes);
-  edits.apply(options_.max_batch_bytes);
+  // With the rows locked, so that each write to a row is later than the one before.
+  Timestamp now = leaders_time.value_or(Timestamp());
+  if (!leaders_time && edits.is_timed()) now = catalog_.clock().tick();
+  edits.apply(options_.max_batch_bytes, {now, now, mandate.has_value()});
 
-  WriteSet set(storage_, options_.max_batch_bytes);
-  for (const RowEdit& row : edits.rows()) {
-    if (row.changes_anything()) set.add(row);
-  }
+  WriteSet set(storage_, options_.max_batch_bytes, now);
+  for (const RowEdit& row : edits.rows()) set.add(row);
   if (set.empty()) {
     // What it found may be an unsynced write, and the caller now relies on that.
     if (sync) storage_.sync();
@@ -61,7 +65,7 @@ Writer::Committed Writer::commit(std::span<const Write> writes, bool sync, const
   std::optional<Stripes::Held> values_locked;
   if (!set.claims().empty()) {
     values_locked.emplace(value_locks_, set.claims().value_hashes());
-    set.claims().check(storage_);
+    set.claims().check(storage_, {{.tables = tables, .time = now}});
   }
 
   const auto write = [&](bool synced) {
@@ -70,6 +74,8 @@ Writer::Committed Writer::commit(std::span<const Write> writes, bool sync, const
     set.tell_listeners();
     conflicts_.add_rows(edits.rows());
   };
+  if (leaders_time && edits.is_timed()) catalog_.clock().advance_to(now);
+  if (set.needs_format_2()) catalog_.clock().prepare_write();
   steps_.reach(Step::committing);
   std::optional<std::uint64_t> sequence;
   if (set.feed_record().empty()) {
@@ -81,7 +87,7 @@ Writer::Committed Writer::commit(std::span<const Write> writes, bool sync, const
   const bool outruns_splits = set.account_for_commit(meters_);
   // Last, because the rows are there to be read even if this fails.
   if (sequence && sync) feed_.make_durable(*sequence);
-  return {sequence, outruns_splits};
+  return {sequence, outruns_splits, set.rows()};
 }
 
 }  // namespace regiondb::region

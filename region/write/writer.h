@@ -28,12 +28,17 @@ class Writer {
         upkeep_(upkeep),
         conflicts_(options.conflict_log_bytes) {}
 
-  /// Applies the steps, all or none.
-  void write(std::span<const Write> writes, const WriteOptions& options,
-             const Mandate& mandate = {});
+  /// Applies the steps, all or none. Returns how many rows changed.
+  std::size_t write(std::span<const Write> writes, const WriteOptions& options,
+                    const Mandate& mandate = {}, std::optional<Timestamp> leaders_time = {});
 
   /// The same behind gates that the caller has closed. It opens them before it syncs.
   void write(ClosedGates gates, std::span<const Write> writes, const WriteOptions& options);
+
+  /// The same, unsynced, behind gates that stay closed.
+  void write_behind(const ClosedGates& /*gates*/, std::span<const Write> writes) {
+    commit(writes, /*sync=*/false);
+  }
 
   ConflictLog& conflicts() { return conflicts_; }
 
@@ -42,10 +47,12 @@ class Writer {
     /// The batch's number in the feed, if it has one.
     std::optional<std::uint64_t> sequence{};
     bool outruns_splits = false;
+    std::size_t rows = 0;
   };
 
   /// Call it inside the gates.
-  Committed commit(std::span<const Write> writes, bool sync, const Mandate& mandate);
+  Committed commit(std::span<const Write> writes, bool sync, const Mandate& mandate = {},
+                   std::optional<Timestamp> leaders_time = {});
   /// Call it outside them.
   void finish(const Committed& committed, Clock::time_point start);
 

@@ -5,6 +5,7 @@
 #include "engine/codec/bytes.h"
 #include "engine/codec/key_codec.h"
 #include "engine/codec/row_codec.h"
+#include "engine/codec/row_header.h"
 #include "engine/failure.h"
 #include "engine/value/compare.h"
 #include "engine/value/text.h"
@@ -68,6 +69,24 @@ TEST(Codecs, EndAPrefix) {
   EXPECT_EQ(prefix_end("a\x7f\xff\xff"), "a\x80");
   EXPECT_EQ(prefix_end("\xff\xff"), "");
   EXPECT_EQ(prefix_end(""), "");
+}
+
+TEST(Codecs, PutATimeAndDynamicColumnsBeforeTheFields) {
+  const RowCodec codec({{1, 0, Type::bigint(), {}}, {2, 1, Type::varchar(), {}}});
+  std::string packed;
+  codec.pack(std::vector<Value>{7, "ab"}, packed);
+  set_time(packed, Timestamp(std::chrono::seconds(1)));
+  EXPECT_EQ(to_hex(packed), "0100000000000f4240050e0b026162");
+
+  const std::string dynamic =
+      pack_dynamic({{"b", Type::boolean(), true}, {"A", Type::date(), nullptr}});
+  RowParts parts(packed);
+  parts.dynamic = dynamic;
+  std::vector<Value> row(2);
+  codec.unpack(parts.packed(), row);
+  EXPECT_EQ(row, (std::vector<Value>{7, "ab"}));
+  EXPECT_EQ(unpack_dynamic(dynamic).size(), 1);
+  EXPECT_THROW(RowParts("\x04"), Exception);
 }
 
 TEST(Codecs, ReadRowsAcrossColumnChanges) {

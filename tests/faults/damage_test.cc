@@ -189,7 +189,7 @@ void plant(const Store& store, const Plant& what) {
     std::string row_key;
     table.layout->make_row_key(old_row, row_key);
     index::Entries entries;
-    index.layout->compute(old_row, table.layout->primary_key_of(row_key), entries);
+    index.layout->compute(old_row, {}, table.layout->primary_key_of(row_key), entries);
     batch.put(family, ranges.back().begin + entries.all().front().key, entries.all().front().value);
   }
   if (what.kind == Plant::miscovered) batch.put(family, key, std::string(1, '\0'));

@@ -29,6 +29,31 @@ class FeedTest(ProgramTest):
             )
 
 
+class Retention(FeedTest):
+    def test_times_dynamic_columns_and_truncations_reach_a_follower(self):
+        self.sql("CREATE TABLE unused (id INTEGER PRIMARY KEY)")
+        start = self.succeeds("backup", "db", "copy").split()[-1]
+        self.sql(
+            "CREATE TABLE t (day DATE, id INTEGER, PRIMARY KEY (day, id))"
+            " SALT_BUCKETS=2, CHANGE_FEED=true, VERSIONS=2;"
+            "ALTER TABLE t SPLIT AT (1, DATE '2999-01-02');"
+            "UPSERT INTO t (day, id, m DECIMAL(4,1), b BOOLEAN) VALUES ('1999-01-01', 0, 1, TRUE),"
+            " ('2999-01-01', 1, 2.5, NULL), ('2999-01-03', 2, 3, NULL), ('2999-01-03', 3, 4, NULL);"
+            "UPSERT INTO t (day, id, m DECIMAL(4,1)) SELECT day, id, 7 FROM t;"
+            "ALTER TABLE t TRUNCATE REGION AT (1, DATE '2999-01-03');"
+            "ALTER TABLE t SET TTL=60, TTL_COLUMN=day"
+        )
+        self.assertRegex(self.succeeds("compact", "db", "T"), "compacted table t; swept")
+        lines = "".join(self.changes("--after", start))
+        self.assertIn('"op":"truncate","table":"t","start":[1,"2999-01-02"],"end":[]', lines)
+        self.assertIn('"new_dynamic":[{"name":"m","type":"DECIMAL(4,1)"', lines)
+        self.assertEqual(json.loads(lines.splitlines()[-1])["changes"][0]["op"], "delete")
+        self.succeeds("apply", "copy", feed=lines)
+        self.assert_in_step("t")
+        query = "SELECT *, ROW_TIME() FROM t (m DECIMAL(4,1)) FOR SYSTEM_TIME ALL"
+        self.assertEqual(*(self.succeeds("sql", store, "-c", query) for store in ["db", "copy"]))
+
+
 class Changes(FeedTest):
     def test_prints_a_batch_a_line_and_resumes(self):
         self.sql(TABLE + "INSERT INTO t VALUES (1, 'Oslo', 7), (2, NULL, 8)")

@@ -17,6 +17,9 @@
 
 namespace regiondb::test {
 
+/// The time at which fixtures are written and read.
+inline Timestamp fixture_time() { return Date(std::chrono::year(2030) / 1 / 1); }
+
 inline std::string read_file(const std::filesystem::path& path) {
   std::ostringstream text;
   text << std::ifstream(path).rdbuf();
@@ -31,7 +34,11 @@ inline std::string listed(std::span<const Value> values) {
 }
 
 inline std::string listed(const std::optional<Row>& row) {
-  return row ? listed(row->values()) : "nothing";
+  if (!row) return "nothing";
+  std::string text = listed(row->values());
+  for (const auto& [name, type, value] : row->dynamic_columns())
+    text += fmt::format(" {} {} {}", name, type.to_sql(), value.to_sql());
+  return row->time() ? text + " at " + Value(*row->time()).to_string() : text;
 }
 
 inline std::string describe(const Store& store, const Table& table) {
@@ -44,7 +51,9 @@ inline std::string describe(const Store& store, const Table& table) {
     text += fmt::format("region from {}{}\n", listed(region.start),
                         region.automatic ? ", automatic" : "");
   }
-  for (const Row& row : table.scan().value()) text += "row " + listed(row.values()) + '\n';
+  const Scan all{.read = {.time_and_dynamic = true},
+                 .all_versions = table.schema().value()->table.retention.is_timed()};
+  for (const Row& row : table.scan(all).value()) text += "row " + listed(row) + '\n';
 
   for (const auto schema = table.schema().value(); const IndexInfo& index : schema->indexes) {
     text += fmt::format("index {} is {}{}{}\n", index.spec.name, to_string(index.state),
@@ -69,9 +78,11 @@ inline std::string describe(const ChangeBatch& batch) {
                         listed(row.after));
   }
   if (!batch.table) return text;
-  constexpr std::array kinds = {"create_table", "drop_table", "add_column",
-                                "drop_column",  "start_feed", "stop_feed"};
+  constexpr std::array kinds = {"create_table", "drop_table", "add_column",    "drop_column",
+                                "start_feed",   "stop_feed",  "set_retention", "truncate"};
   const TableChange& change = *batch.table;
+  if (change.kind == TableChange::Kind::truncate)
+    text += fmt::format("  from {} to {}\n", listed(change.start), listed(change.end));
   return text + fmt::format("  {} {} with {} columns, column '{}', had rows: {}\n",
                             kinds.at(static_cast<std::size_t>(change.kind)), change.table.name,
                             change.table.columns.size(), change.column, change.had_rows);

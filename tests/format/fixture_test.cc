@@ -1,6 +1,7 @@
-// Stores that format version 1 wrote. Every later release must pass this with them unchanged.
+// Stores that each format version wrote. Every later release must pass this with them unchanged.
 
 #include <algorithm>
+#include <atomic>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -12,8 +13,6 @@
 
 namespace regiondb::test {
 namespace {
-
-const std::filesystem::path fixture = std::filesystem::path(FORMAT_FOLDER) / "version-1";
 
 /// An index that is rebuilt under newer rules becomes its table's newest, and so is listed last.
 std::string with_indexes_sorted(const std::string& text) {
@@ -31,8 +30,11 @@ std::string with_indexes_sorted(const std::string& text) {
   return fmt::to_string(fmt::join(lines, "\n"));
 }
 
-class Version1 : public testing::Test {
+class FixtureTest : public testing::Test {
  protected:
+  explicit FixtureTest(const std::string& version)
+      : fixture(std::filesystem::path(FORMAT_FOLDER) / version) {}
+
   [[nodiscard]] std::filesystem::path copy_of(const std::string& name) const {
     std::filesystem::path copy = directory_.path() / name;
     if (!exists(copy)) std::filesystem::copy(fixture / name, copy);
@@ -40,23 +42,110 @@ class Version1 : public testing::Test {
   }
 
   [[nodiscard]] Store open(const std::string& name) const {
-    Store store = Store::open(copy_of(name), {.create_if_missing = false, .sync = false}).value();
+    Store store = Store::open(copy_of(name),
+                              {.create_if_missing = false, .sync = false, .clock = fixture_time})
+                      .value();
     store.wait_for_background_work().value();
     return store;
   }
+
+  void expect_whole_and_sound() const {
+    for (const std::string name : {"leader", "backup", "follower"}) {
+      const Store store = open(name);
+      EXPECT_EQ(with_indexes_sorted(describe(store)),
+                with_indexes_sorted(read_file(fixture / (name + ".txt"))))
+          << name;
+      EXPECT_TRUE(is_sound(store)) << name;
+    }
+  }
+
+  [[nodiscard]] std::string format_of(const std::string& name) const {
+    std::string version;
+    engine::Storage(copy_of(name), {}).get(engine::Family::catalog, "format", {}, version);
+    return version;
+  }
+
+  std::filesystem::path fixture;
 
  private:
   TemporaryDirectory directory_;
 };
 
-TEST_F(Version1, ReadsWholeAndVerifies) {
-  for (const std::string name : {"leader", "backup", "follower"}) {
-    const Store store = open(name);
-    EXPECT_EQ(with_indexes_sorted(describe(store)),
-              with_indexes_sorted(read_file(fixture / (name + ".txt"))))
-        << name;
-    EXPECT_TRUE(is_sound(store)) << name;
+struct Version1 : FixtureTest {
+  Version1() : FixtureTest("version-1") {}
+};
+
+struct Version2 : FixtureTest {
+  Version2() : FixtureTest("version-2") {}
+};
+
+TEST_F(Version1, ReadsWholeAndVerifies) { expect_whole_and_sound(); }
+TEST_F(Version2, ReadsWholeAndVerifies) { expect_whole_and_sound(); }
+
+TEST_F(Version2, ItsRowsExpire) {
+  const auto later = [] { return fixture_time() + std::chrono::days(2); };
+  const Store store = Store::open(copy_of("leader"), {.clock = later}).value();
+  store.wait_for_background_work().value();
+  EXPECT_EQ(ids_of(store.table("orders").value().scan({.index = "by_city"})), (Ids{6, 1}));
+  EXPECT_EQ(store.statistics().rows_swept, 3);
+  EXPECT_TRUE(is_sound(store));
+}
+
+TEST_F(Version1, TakesFormat2OnlyWhenItNeedsIt) {
+  for (const std::string sql :
+       {"ALTER TABLE orders SET TTL=5", "ALTER TABLE orders SET VERSIONS=2",
+        "TRUNCATE TABLE orders", "UPSERT INTO orders (id, colour VARCHAR) VALUES (1, 'red')"}) {
+    {
+      Session session(open("leader"));
+      session.execute("UPSERT INTO orders (id, city) VALUES (1, 'Rome')").value();
+      EXPECT_FALSE(session.execute("ALTER TABLE orders SET TTL=0").ok());
+    }
+    EXPECT_EQ(format_of("leader"), "1");
+    Session(open("leader")).execute(sql).value();
+    EXPECT_EQ(format_of("leader"), "2") << sql;
+    remove_all(copy_of("leader"));
   }
+}
+
+TEST_F(Version1, EachTableTakesEachNewOption) {
+  std::atomic<Timestamp> now = fixture_time();
+  const Store store =
+      Store::open(copy_of("leader"), {.sync = false, .clock = [&] { return now.load(); }}).value();
+  const auto count = [](const Table& table, const Scan& scan) {
+    std::size_t rows = 0;
+    for ([[maybe_unused]] const Row& row : table.scan(scan).value()) ++rows;
+    return rows;
+  };
+  for (const Table& table : store.tables()) {
+    SCOPED_TRACE(table.name());
+    const std::size_t rows = count(table, {});
+    table.set_retention({.ttl = std::chrono::seconds(10), .versions = 2, .keep_deleted = true})
+        .value();
+    now = now.load() + std::chrono::seconds(9);
+    for (const auto schema = table.schema().value(); const Row& row : table.scan().value()) {
+      Key key;
+      for (const KeyColumn& part : schema->table.key) key.push_back(row[part.name]);
+      table
+          .modify(key,
+                  [](Row& shown, bool /*exists*/) {
+                    shown.dynamic_columns().push_back({"added", Type::integer(), 1});
+                    return Edit::write;
+                  })
+          .value();
+    }
+    EXPECT_EQ(count(table, {.all_versions = true}), 2 * rows);
+    store.wait_for_background_work().value();
+    EXPECT_TRUE(is_sound(store));
+
+    table.add_column({"until", Type::timestamp(), true, fixture_time()}).value();
+    table.set_retention({.ttl = std::chrono::days(1), .ttl_column = "until"}).value();
+    EXPECT_EQ(count(table, {}), rows);
+    table.truncate().value();
+  }
+  store.wait_for_background_work().value();
+  const VerifyReport report = store.verify().value();
+  EXPECT_TRUE(report.sound());
+  EXPECT_EQ(report.rows + report.entries, 0);
 }
 
 TEST_F(Version1, TheFollowerHoldsAnUnfinishedRewrite) {

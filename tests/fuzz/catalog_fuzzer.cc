@@ -25,7 +25,7 @@ void use(const index::IndexLayout& layout) {
   sample_layout()->make_row_key(row, row_key);
   const std::string_view primary_key = sample_layout()->primary_key_of(row_key);
   index::Entries entries;
-  if (!engine::guarded([&] { layout.compute(row, primary_key, entries); }).ok()) return;
+  if (!engine::guarded([&] { layout.compute(row, {}, primary_key, entries); }).ok()) return;
   for (const index::Entry& entry : entries.all()) {
     std::string buffer;
     require(layout.primary_key_of(entry.key, buffer) == primary_key, "an entry names its row");

@@ -46,10 +46,10 @@ TEST_F(Stores, ANewerFormatIsRefusedByName) {
   {
     Storage storage(path(), options);
     Storage::Batch batch(storage);
-    batch.put(Family::catalog, "format", "2");
+    batch.put(Family::catalog, "format", "3");
     storage.write(batch, true);
   }
-  EXPECT_TRUE(fails(Store::open(path()), ErrorCode::unsupported, "format version 2"));
+  EXPECT_TRUE(fails(Store::open(path()), ErrorCode::unsupported, "format version 3"));
 }
 
 TEST_F(Stores, UnsafeRocksDbOptionsAreRefusedAndOthersApplied) {

@@ -35,6 +35,18 @@ class Workloads(SimulationTest):
                 self.assertEqual(rewritten > 0, follows_regions)
                 self.assertEqual(sum(figures["regions_per_lookup"].values()) > 1.5, follows_regions)
 
+    def test_rows_expire_keep_versions_and_are_truncated(self):
+        growing = "--mix 60:25:0:15"
+        whole = self.figures(growing)["rows"]["end"]
+        for kind in ["local", "global", "search"]:
+            for ageing in ["--ttl 700 --versions 3", "--truncations 5 --versions 2 --salt 3"]:
+                with self.subTest(kind=kind, ageing=ageing):
+                    figures = self.figures(f"{growing} --index-kind {kind} {ageing}")
+                    self.assertGreater(figures["splits"]["count"], 0)
+                    self.assertLess(figures["rows"]["end"], 0.9 * whole)
+                    self.assertEqual(figures["verified"]["rows"], figures["rows"]["end"])
+                    self.assertIn(ageing.split(" --")[0], figures["command"])
+
     def test_the_seed_fixes_the_operations(self):
         first = self.figures("--seed 7 --threads 4 --keys zipfian --operations 600")
         again = self.figures(first["command"].removeprefix("regiondb simulate"))

@@ -44,7 +44,12 @@ Background::Background(const Workshop& shop)
       }),
       builder_([&shop](const Job& job) {
         if (!shop.options.read_only) build_waiting_indexes(shop, job);
-      }) {
+      }),
+      sweeper_(
+          [this](const Job& job) {
+            if (may_sweep_) sweeps_.pass(job);
+          },
+          std::chrono::seconds(1)) {
   shop.storage.when_reads_want_tidying([this] { reclaimer_.wake(); });
 }
 
@@ -86,6 +91,7 @@ void Background::reclaim_erased(const Job& job) {
 
 void Background::wait(const Job& job) {
   builder_.wait([&] { job.reach(least_build_progress(*shop_.catalog.tables())); });
+  sweeper_.wait([&] { job.check(); });
   size_policy_.wait([&] { job.check(); });
   reclaimer_.wait([&] { job.check(); });
 }
@@ -101,7 +107,7 @@ void Background::settle(const Job& job) {
 
 void Background::stop() {
   shop_.storage.stop_reclaiming();
-  const auto workers = {&builder_, &size_policy_, &filters_, &reclaimer_};
+  const auto workers = {&sweeper_, &builder_, &size_policy_, &filters_, &reclaimer_};
   for (Worker* const worker : workers) worker->request_stop();
   if (shop_.steps.on_closing) shop_.steps.on_closing();
   for (Worker* const worker : workers) worker->join();

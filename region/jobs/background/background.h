@@ -6,15 +6,19 @@
 
 #include "engine/storage/storage.h"
 #include "region/jobs/background/worker.h"
+#include "region/jobs/retention/sweep.h"
 #include "region/jobs/workshop.h"
 
 namespace regiondb::region {
 
-/// A store's own threads: one each for ASYNC builds, the size policy, filters and disk space.
+/// A store's own threads: one each for ASYNC builds, sweeps, the size policy, filters and disk
+/// space.
 class Background {
  public:
   explicit Background(const Workshop& shop);
 
+  /// Call it once the store has recovered.
+  void allow_sweeps() { may_sweep_ = true; }
   void wake_all();
   /// Regions have grown or shrunk, filters have filled, and keys have died.
   void wake_after_write() {
@@ -38,10 +42,13 @@ class Background {
   engine::Mutex mutex_;
   std::vector<engine::KeyRange> erased_ GUARDED_BY(mutex_);
   std::map<Family, std::size_t> small_ranges_left_;
+  std::atomic<bool> may_sweep_;
+  Sweeper sweeps_{shop_};
   Worker reclaimer_;
   Worker filters_;
   Worker size_policy_;
   Worker builder_;
+  Worker sweeper_;
 };
 
 }  // namespace regiondb::region

@@ -7,8 +7,11 @@ namespace regiondb::region {
 
 using namespace std::chrono_literals;
 
-Worker::Worker(std::function<void(const Job&)> pass)
-    : pass_(std::move(pass)), thread_([this](const std::stop_token& stop) { run(stop); }) {}
+Worker::Worker(std::function<void(const Job&)> pass,
+               std::optional<std::chrono::milliseconds> period)
+    : pass_(std::move(pass)),
+      period_(period),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void Worker::wake() {
   if (due_) return;
@@ -42,7 +45,8 @@ void Worker::run(const std::stop_token& stop) {
 
 bool Worker::start_pass(const std::stop_token& stop) {
   const engine::Lock lock(mutex_);
-  changed_.wait(mutex_, stop, [&] { return due_.load(); });
+  const auto is_due = [&] { return due_.load(); };
+  period_ ? changed_.wait_for(mutex_, stop, *period_, is_due) : changed_.wait(mutex_, stop, is_due);
   due_ = false;
   ++started_;
   return !stop.stop_requested();

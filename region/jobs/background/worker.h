@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstdint>
 #include <functional>
@@ -15,7 +16,9 @@ namespace regiondb::region {
 /// A thread that, once woken, makes a pass over whatever is due. Any thread may use it.
 class Worker {
  public:
-  explicit Worker(std::function<void(const Job&)> pass);
+  /// With a `period`, it also wakes by itself.
+  explicit Worker(std::function<void(const Job&)> pass,
+                  std::optional<std::chrono::milliseconds> period = {});
 
   /// Cheap enough for every write.
   void wake();
@@ -32,6 +35,7 @@ class Worker {
   void finish_pass(const std::stop_token& stop, const Result<void>& outcome);
 
   std::function<void(const Job&)> pass_;
+  std::optional<std::chrono::milliseconds> period_;
   std::atomic<bool> due_;
   engine::Mutex mutex_;
   std::condition_variable_any changed_;

@@ -5,6 +5,7 @@
 #include "engine/codec/bytes.h"
 #include "engine/storage/iterator.h"
 #include "engine/value/text.h"
+#include "region/catalog/history_keys.h"
 
 namespace regiondb::region {
 namespace {
@@ -16,13 +17,20 @@ class Dissection {
       : tables_(tables), named_(key), rest_(key), anatomy_(anatomy) {}
 
   void take_row() {
-    const engine::TableLayout& layout = *take_table().layout;
+    const bool is_state = rest_.starts_with(state_prefix);
+    if (rest_.starts_with(head_prefix)) {
+      rest_.remove_prefix(is_state ? state_prefix.size() : head_prefix.size());
+      name("history", is_state ? "an earlier state" : "its head");
+    }
+    const std::uint64_t id = engine::take_number(rest_);
+    const engine::TableLayout& layout = *name_table(table_with_extent(id)).layout;
     if (layout.spec().salt_buckets > 0) take_salt();
     take_primary_key(layout, 0);
+    if (is_state) name("number", std::to_string(engine::take_number(rest_)));
   }
 
   void take_local_entry() {
-    const TableState& table = take_table();
+    const TableState& table = name_table(tables_.find(engine::take_number(rest_)));
     const std::string start = engine::take_escaped(rest_);
     name("region start",
          start.empty() ? "(first)" : engine::describe(table.layout->decode_point(start)));
@@ -37,11 +45,15 @@ class Dissection {
 
   void take_global_entry() {
     const std::uint64_t id = engine::take_number(rest_);
+    const Index* owner = nullptr;
     for (const auto& [table_id, table] : tables_.by_id()) {
-      if (table->find_index(id) != nullptr) anatomy_.table = table.get();
+      for (const Index& index : table->indexes) {
+        if (index.layout->entries_id() != id) continue;
+        anatomy_.table = table.get();
+        owner = &index;
+      }
     }
-    const Index& index =
-        name_index(anatomy_.table != nullptr ? anatomy_.table->find_index(id) : nullptr);
+    const Index& index = name_index(owner);
     anatomy_.is_live_entry = index.layout->is_global() && index.complete;
     if (index.layout->spec().salt_buckets > 0) take_salt();
     take_entry(*index.layout);
@@ -61,8 +73,16 @@ class Dissection {
     named_ = rest_;
   }
 
-  const TableState& take_table() {
-    anatomy_.table = tables_.find(engine::take_number(rest_));
+  [[nodiscard]] const TableState* table_with_extent(std::uint64_t id) const {
+    if (const TableState* const table = tables_.find(id)) return table;
+    for (const auto& [table_id, table] : tables_.by_id()) {
+      if (table->layout->extents().has(id)) return table.get();
+    }
+    return nullptr;
+  }
+
+  const TableState& name_table(const TableState* table) {
+    anatomy_.table = table;
     if (anatomy_.table == nullptr) engine::fail(ErrorCode::not_found, "no such table");
     name("table", anatomy_.table->name());
     return *anatomy_.table;
@@ -98,7 +118,8 @@ class Dissection {
     const std::size_t tenant_parts = index.tenant_parts();
     if (tenant_parts > 0) take_value(index.table().spec().key.front().name, index.parts().front());
     for (std::size_t part = tenant_parts; part < index.value_parts(); ++part) {
-      take_value(index.spec().kind == IndexKind::search
+      take_value(index.is_for_expiry() ? "time"
+                 : index.spec().kind == IndexKind::search
                      ? "word"
                      : index.spec().key[part - tenant_parts].expression.to_sql(),
                  index.parts()[part]);
@@ -144,7 +165,7 @@ void visit_stored_keys(const Storage& storage, const View& view, const TableLock
                  "a table's keys are in rows, local_index and global_index, and not in {}", family);
   }
   const TableState& state = view.tables->at(table);
-  std::vector<KeyRange> ranges = state.all_rows();
+  std::vector<KeyRange> ranges = all_states_in(*state.layout, {});
   ranges.push_back(KeyRange::of_prefix(Family::local_index, state.layout->prefix()));
   for (const Index& index : state.indexes) {
     if (index.layout->is_global())

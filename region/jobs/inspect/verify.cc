@@ -9,9 +9,11 @@
 #include "engine/sort/sorter.h"
 #include "engine/storage/iterator.h"
 #include "index/prefixes.h"
+#include "region/catalog/history_keys.h"
 #include "region/catalog/stored_catalog.h"
 #include "region/jobs/inspect/stored_keys.h"
 #include "region/jobs/rewrite/build.h"
+#include "region/read/history.h"
 #include "region/write/unique.h"
 
 namespace regiondb::region {
@@ -101,12 +103,25 @@ class Verification {
     for (const auto& [id, table] : view_.tables->by_id()) total_bytes += table->bytes();
     std::uint64_t bytes = 0;
     const TableState* table = nullptr;
+    std::string extent;
+    std::uint64_t read = 0;
     for (engine::Iterator row = walk(Family::rows, job); row.valid(); row.step()) {
-      bytes += row.key().size() + row.value().size();
-      if (++report_.rows % Job::stride == 0) job.reach(share(bytes, total_bytes));
-      if (table == nullptr || !row.key().starts_with(table->layout->prefix())) {
-        table = KeyAnatomy(*view_.tables, Family::rows, row.key()).table;
+      const bool is_history = row.key().starts_with(head_prefix);
+      if (!is_history) bytes += row.key().size() + row.value().size();
+      if (++read % Job::stride == 0) job.reach(share(bytes, total_bytes));
+      if (table == nullptr || !row.key().starts_with(extent)) {
+        const KeyAnatomy anatomy(*view_.tables, Family::rows, row.key());
+        table = anatomy.table;
+        extent = row.key().substr(
+            0, table == nullptr ? 0
+                                : anatomy.parts[0].bytes.data.size() +
+                                      (is_history ? anatomy.parts[1].bytes.data.size() : 0));
       }
+      if (is_history) {
+        check_history(table, row.key(), row.value());
+        continue;
+      }
+      ++report_.rows;
       const Result<void> sound = engine::guarded([&] { unpack(table, row.key(), row.value()); });
       if (sound.ok()) {
         expect_entries(*table, row.key());
@@ -127,8 +142,39 @@ class Verification {
     const engine::TableLayout& layout = *table->layout;
     values_.resize(layout.columns()->size());
     layout.unpack(layout.primary_key_of(row_key), packed, values_);
+    std::ignore = engine::unpack_dynamic(engine::RowParts(packed).dynamic);
+    time_ = layout.time_of(packed);
     layout.make_row_key(values_, key_);
     if (key_ != row_key) engine::fail(ErrorCode::corruption, "it is not where its key belongs");
+  }
+
+  /// A head must have all its states, and a state be among its head's.
+  void check_history(const TableState* table, std::string_view key, std::string_view value) {
+    const Result<void> sound = engine::guarded([&] {
+      if (table == nullptr) engine::fail(ErrorCode::corruption, "it belongs to no table");
+      const engine::TableLayout& layout = *table->layout;
+      if (!key.starts_with(state_prefix)) {
+        const std::string_view row_key = key.substr(head_prefix.size());
+        const History history(shop_.storage, view_.read(false), layout, row_key);
+        const HistoryHead head = HistoryHead::decode(value);
+        for (auto number = head.first; number < head.next; ++number)
+          unpack(table, row_key, history.state(number).packed);
+        return;
+      }
+      const std::string_view numbered = key.substr(state_prefix.size());
+      std::string_view rest = layout.primary_key_of(numbered);
+      for (const engine::KeyPart part : layout.key_parts()) skip_key_part(rest, part);
+      const std::string_view row_key = numbered.substr(0, numbered.size() - rest.size());
+      const HistoryHead head = History(shop_.storage, view_.read(false), layout, row_key).head();
+      if (const std::uint64_t number = engine::take_number(rest);
+          number < head.first || number >= head.next) {
+        engine::fail(ErrorCode::corruption, "its row does not list it");
+      }
+    });
+    if (sound.ok()) return;
+    note(fmt::format("damaged history: {}: {}",
+                     KeyAnatomy(*view_.tables, Family::rows, key).to_string(),
+                     sound.error().message));
   }
 
   void expect_entries(const TableState& table, std::string_view row_key) {
@@ -138,7 +184,7 @@ class Verification {
       if (!index.is_kept_in(region)) continue;
       const index::IndexLayout& layout = *index.layout;
       const Result<void> computed = engine::guarded(
-          [&] { layout.compute(values_, table.layout->primary_key_of(row_key), entries_); });
+          [&] { layout.compute(values_, time_, table.layout->primary_key_of(row_key), entries_); });
       if (!computed.ok()) {
         note_damage(table, index, computed.error().message);
         unbuildable_.insert(&index);
@@ -240,6 +286,7 @@ class Verification {
   VerifyReport report_;
 
   std::vector<Value> values_;
+  std::optional<Timestamp> time_;
   index::Entries entries_;
   std::string key_;
 };

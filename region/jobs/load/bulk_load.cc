@@ -5,6 +5,7 @@
 
 #include "engine/codec/bytes.h"
 #include "index/prefixes.h"
+#include "region/catalog/history_keys.h"
 #include "region/read/range_walk.h"
 #include "region/write/unique.h"
 
@@ -19,7 +20,7 @@ enum Sorted : char { local_entry = 1, global_entry = 2, unique_claim = 3 };
 bool can_ingest(const Storage& storage, const TableState& table) {
   return !table.layout->spec().change_feed && table.observers.empty() &&
          std::ranges::count(table.indexes, IndexState::building, &Index::state) == 0 &&
-         !RangeWalk(storage, {}, table.all_rows()).valid();
+         !RangeWalk(storage, {}, all_states_in(*table.layout, {})).valid();
 }
 
 }  // namespace
@@ -45,6 +46,7 @@ BulkLoad::BulkLoad(const Workshop& shop, TableLocks& locks, const Job& job)
   for (const Family family : {Family::rows, Family::local_index, Family::global_index}) {
     runs_.emplace_back(shop.storage, family);
   }
+  if (table_->layout->retention().is_timed()) time_ = shop.catalog.clock().tick();
 }
 
 void BulkLoad::add(engine::Record row) {
@@ -52,6 +54,17 @@ void BulkLoad::add(engine::Record row) {
   const std::string_view primary_key = layout.primary_key_of(row.key);
   layout.unpack(primary_key, row.value, values_);
   layout.check_required(values_);
+  if (time_) {
+    engine::set_time(stamped_.assign(row.value), time_);
+    row.value = stamped_;
+  }
+  // Other tables' rows may lie between our extents.
+  const std::string_view extent =
+      row.key.substr(0, row.key.size() - layout.place_of(row.key).size());
+  if (extent != extent_) {
+    if (!extent_.empty()) runs_.front().cut();
+    extent_ = extent;
+  }
   runs_.front().add(row.key, row.value);
 
   const std::size_t position = region_of(table_->regions, layout.place_of(row.key));
@@ -64,7 +77,7 @@ void BulkLoad::add(engine::Record row) {
 
 void BulkLoad::add_entries(const Index& index, const Region& region, std::string_view primary_key) {
   const index::IndexLayout& layout = *index.layout;
-  layout.compute(values_, primary_key, computed_);
+  layout.compute(values_, time_, primary_key, computed_);
   for (const index::Entry& entry : computed_.all()) {
     make_stored_key(layout, region.prefix, entry.key, stored_key_);
     entries_.add(
@@ -73,6 +86,7 @@ void BulkLoad::add_entries(const Index& index, const Region& region, std::string
     ++entry_count_;
     index_bytes_[&index - table_->indexes.data()] += stored_key_.size() + entry.value.size();
     if (!layout.spec().unique || entry.has_null) continue;
+    if (time_ && layout.table().expiry().deadline_of(values_, time_) <= *time_) continue;
     engine::put_number(sort_key_.assign(1, unique_claim), index.id());
     entries_.add(sort_key_ += entry.key, "");
   }
@@ -124,6 +138,7 @@ bool BulkLoad::ingest(ConflictLog& conflicts, const Job& job) {
   for (Index& index : unfiltered->indexes) index.range_filter = index.next_range_filter = nullptr;
   Storage::Batch nothing(shop_.storage);
   shop_.alterer.publish(table.get(), unfiltered, nothing);
+  if (time_) shop_.catalog.clock().prepare_write();
   shop_.storage.ingest_for_good(runs_);
   conflicts.add_table(locks_.id);
   account_for_ingestion();
@@ -134,6 +149,7 @@ bool BulkLoad::ingest(ConflictLog& conflicts, const Job& job) {
 void BulkLoad::account_for_ingestion() {
   for (std::size_t position = 0; position < region_bytes_.size(); ++position) {
     table_->regions[position]->load->bytes = region_bytes_[position];
+    table_->regions[position]->load->note_deadline(Timestamp::min());
   }
   for (std::size_t position = 0; position < index_bytes_.size(); ++position) {
     table_->indexes[position].activity->bytes_written += index_bytes_[position];

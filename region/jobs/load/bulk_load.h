@@ -49,6 +49,11 @@ class BulkLoad {
   index::Entries computed_;
   std::string stored_key_;
   std::string sort_key_;
+  /// What the rows of a timed table record.
+  std::optional<Timestamp> time_;
+  std::string stamped_;
+  /// The prefix of the last row.
+  std::string extent_;
 };
 
 }  // namespace regiondb::region

@@ -1,5 +1,6 @@
 #include "region/jobs/load/load.h"
 
+#include "region/jobs/batches.h"
 #include "region/jobs/load/bulk_load.h"
 
 namespace regiondb::region {
@@ -7,15 +8,6 @@ namespace {
 
 constexpr std::size_t load_batch_rows = 1000;
 constexpr std::uint64_t load_batch_bytes = std::uint64_t{1} << 20;
-
-/// The old rows and the entries, whose size is not known beforehand, can make a batch too large.
-void commit_in_parts(Writer& writer, std::span<const Write> writes) try {
-  writer.write(writes, {.sync = false});
-} catch (const Exception& failure) {
-  if (failure.error().code != ErrorCode::limit_exceeded || writes.size() == 1) throw;
-  commit_in_parts(writer, writes.first(writes.size() / 2));
-  commit_in_parts(writer, writes.subspan(writes.size() / 2));
-}
 
 }  // namespace
 
@@ -117,7 +109,7 @@ void Load::upsert_now() {
   std::vector<Write> writes;
   writes.reserve(pending_.size());
   for (const Fields& fields : pending_) writes.push_back({WriteKind::upsert, &table_, fields});
-  commit_in_parts(shop_.writer, writes);
+  commit_in_parts(unsynced_commit(shop_.writer), writes);
   pending_.clear();
   pending_bytes_ = 0;
 }

@@ -34,6 +34,7 @@ class Build {
       : shop_(shop),
         locks_(locks),
         id_(index.id()),
+        is_for_expiry_(index.layout->is_for_expiry()),
         event_{Event::Kind::build, locks.name, index.layout->name()},
         options_{options.stop, [&options, activity = index.activity](double done) {
                    activity->build_progress = done;
@@ -55,7 +56,7 @@ class Build {
       });
     }
     event_.duration = Clock::now() - start;
-    shop_.announce(event_);
+    if (!is_for_expiry_) shop_.announce(event_);
     return outcome;
   }
 
@@ -113,7 +114,7 @@ class Build {
       const Job part = job.part(share(i, targets.size()), share(i + 1, targets.size()));
       engine::Sorter sorted =
           sort_entries(rewrite, positions[i], is_global ? positions.size() : 1, part.part(0, 0.6));
-      if (!is_global && wants_filters(table.regions.size())) {
+      if (!is_global && !index.layout->is_for_expiry() && wants_filters(table.regions.size())) {
         targets[i]->indexes.front().filter =
             index::RegionFilter::make(shop_.filter_memory, id_, sorted.size());
       }
@@ -171,7 +172,7 @@ class Build {
     for (std::uint64_t read = 1; row.valid(); row.step(), ++read) {
       const std::string_view primary_key = table.layout->primary_key_of(row.key());
       table.layout->unpack(primary_key, row.value(), values);
-      layout.compute(values, primary_key, entries);
+      layout.compute(values, table.layout->time_of(row.value()), primary_key, entries);
       for (const index::Entry& entry : entries.all()) {
         if (layout.spec().salt_buckets > 0) {
           sorter.add(layout.salt(entry.key) + entry.key, entry.value);
@@ -208,6 +209,7 @@ class Build {
   const Workshop& shop_;
   TableLocks& locks_;
   std::uint64_t id_;
+  bool is_for_expiry_;
   Event event_;
   JobOptions options_;
 };
@@ -245,7 +247,8 @@ void rebuild_index(const Workshop& shop, TableLocks& table, std::string_view nam
   start_build(
       shop, table, options,
       [&](TableState& state) -> Index& {
-        return renew_index(state, name, shop.catalog.new_id(), /*keep_inactive=*/false);
+        return renew_index(state, state.index_named(name).id(), shop.catalog.new_id(),
+                           /*keep_inactive=*/false);
       },
       disable_with_reason);
 }
@@ -257,7 +260,7 @@ bool refresh_index(const Workshop& shop, TableLocks& table, std::uint64_t id,
     if (index == nullptr || index->state == IndexState::disabled || state.is_predecessor(*index)) {
       throw IndexGone(std::to_string(id));
     }
-    return renew_index(state, index->layout->name(), shop.catalog.new_id(), /*keep_inactive=*/true);
+    return renew_index(state, id, shop.catalog.new_id(), /*keep_inactive=*/true);
   };
   const auto give_up = [](TableState& state, Index& index, const Error& error) {
     if (error.code != ErrorCode::cancelled) return disable_with_reason(state, index, error);

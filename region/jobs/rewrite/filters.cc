@@ -14,11 +14,13 @@ namespace {
 using index::RegionFilter;
 
 /// The indexes of `region` that should, and can, have a new filter.
-std::vector<std::uint64_t> due_filters(const Workshop& shop, const Region& region) {
+std::vector<std::uint64_t> due_filters(const Workshop& shop, const TableState& table,
+                                       const Region& region) {
   std::vector<std::uint64_t> due;
   if (shop.options.filter_bytes == 0) return due;
   for (const auto& [id, filter] : region.indexes) {
-    if (filter && !filter->wants_resizing()) continue;
+    if (filter ? !filter->wants_resizing() : table.find_index(id)->layout->is_for_expiry())
+      continue;
     const std::uint64_t values = leading_values_in(shop.storage, region, id);
     if (RegionFilter::affordable(shop.filter_memory, id, values)) due.push_back(id);
   }
@@ -31,16 +33,17 @@ std::vector<std::size_t> regions_due_filters(const Workshop& shop, const TableSt
   std::vector<std::size_t> due;
   if (!wants_filters(table.regions.size())) return due;
   for (std::size_t next = first; next < table.regions.size() && due.size() < most; ++next) {
-    if (!due_filters(shop, *table.regions[next]).empty()) due.push_back(next);
+    if (!due_filters(shop, table, *table.regions[next]).empty()) due.push_back(next);
   }
   return due;
 }
 
 /// A copy that lists only the indexes that are to have new filters, with those still empty.
-std::shared_ptr<Region> with_empty_filters(const Workshop& shop, const Region& old) {
+std::shared_ptr<Region> with_empty_filters(const Workshop& shop, const TableState& table,
+                                           const Region& old) {
   auto fresh = std::make_shared<Region>(old);
   fresh->indexes.clear();
-  for (const std::uint64_t id : due_filters(shop, old)) {
+  for (const std::uint64_t id : due_filters(shop, table, old)) {
     auto filter =
         RegionFilter::make(shop.filter_memory, id, leading_values_in(shop.storage, old, id));
     if (filter) fresh->indexes.push_back({id, std::move(filter)});
@@ -75,7 +78,7 @@ std::optional<std::size_t> refresh_group(const Workshop& shop, TableLocks& locks
 
   Regions fresh;
   for (const std::size_t position : positions) {
-    fresh.push_back(with_empty_filters(shop, *table->regions[position]));
+    fresh.push_back(with_empty_filters(shop, *table, *table->regions[position]));
   }
   Rewrite rewrite(
       shop, locks,

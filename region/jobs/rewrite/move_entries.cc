@@ -51,8 +51,9 @@ Replacement replacement_for(const Workshop& shop, const TableState& table, const
     for (const auto& [id, values] : values_by_index) {
       // Between every piece having all the values, and each having its own.
       const std::uint64_t expected = 2 * values / (pieces + 1);
+      const bool has_filter = filtered && !table.find_index(id)->layout->is_for_expiry();
       region->indexes.push_back(
-          {id, filtered ? index::RegionFilter::make(shop.filter_memory, id, expected) : nullptr});
+          {id, has_filter ? index::RegionFilter::make(shop.filter_memory, id, expected) : nullptr});
     }
     replacement.pieces.push_back(region);
   }

@@ -1,0 +1,35 @@
+#include "cli/command.h"
+#include "cli/open_store.h"
+#include "cli/output/console.h"
+#include "cli/output/progress_bar.h"
+#include "cli/output/text.h"
+
+namespace regiondb::cli {
+namespace {
+
+Exit run_compact(const Arguments& arguments) {
+  const Store store = open_store(arguments);
+  const std::string table =
+      arguments.has("TABLE") ? store.table(arguments["TABLE"]).value().name() : "";
+  ProgressBar bar("compacting");
+  store.compact({.table = table, .job = bar.job()}).value();
+  bar.clear();
+  // The background has been sweeping too.
+  print(fmt::format("compacted {}; swept {}\n",
+                    table.empty() ? "the store" : "table " + printable(table),
+                    counted(store.statistics().rows_swept, "expired row")));
+  return Exit::done;
+}
+
+const Registration compact_command({
+    .name = "compact",
+    .summary = "Sweep expired rows, and return dead space to the disk",
+    .positionals = {{"STORE"}, {"TABLE", false}},
+    .options = {set_option},
+    .example = "regiondb compact metrics.db samples",
+    .run = run_compact,
+});
+
+}  // namespace
+
+}  // namespace regiondb::cli
