@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <future>
-#include <mutex>
 #include <utility>
 
 #include "cli/failure.h"
 #include "cli/simulate/ageing.h"
+#include "cli/simulate/rewrite_counter.h"
 #include "cli/simulate/workload.h"
 #include "regiondb/store.h"
 
@@ -104,28 +104,6 @@ class Client {
   Workload workload_;
   std::uint64_t next_number_;
   std::vector<std::int64_t> some_ids_;
-};
-
-/// Hears of splits and merges from the store's threads.
-class RewriteCounter {
- public:
-  void hear(const Event& event) {
-    if (event.error || event.kind == Event::Kind::build) return;
-    const std::scoped_lock lock(mutex_);
-    Histogram& durations = event.kind == Event::Kind::split ? rewrites_.splits : rewrites_.merges;
-    for (std::size_t made = 0; made < event.boundaries.size(); ++made)
-      durations.add(event.duration);
-  }
-
-  /// Those since the last call.
-  Rewrites take() {
-    const std::scoped_lock lock(mutex_);
-    return std::exchange(rewrites_, {});
-  }
-
- private:
-  std::mutex mutex_;
-  Rewrites rewrites_;
 };
 
 Tally run_clients_until(std::vector<Client>& clients, std::uint64_t end,

@@ -4,20 +4,10 @@
 
 #include "cli/output/console.h"
 #include "cli/output/text.h"
+#include "cli/sql/script_file.h"
 
 namespace regiondb::cli {
 namespace {
-
-/// Counts the error's place from the start of all the input, and not of its statement.
-Error placed_in_script(Error error, const Script::Piece& piece) {
-  if (error.line == 0) {
-    error.line = 1;
-    error.column = 1;
-  }
-  if (error.line == 1) error.column += piece.column - 1;
-  error.line += piece.line - 1;
-  return error;
-}
 
 /// Shows the text around the error's place in `sql`, with a caret below.
 void point_at(const Error& error, std::string_view sql) {

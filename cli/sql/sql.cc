@@ -13,6 +13,7 @@
 #include "cli/output/console.h"
 #include "cli/output/text.h"
 #include "cli/sql/runner.h"
+#include "cli/sql/script_file.h"
 #include "cli/sql/shell.h"
 #include "cli/tenant.h"
 
@@ -57,20 +58,6 @@ Format chosen_format(const Arguments& arguments) {
   if (name == "csv") return Format::csv;
   if (name == "jsonl") return Format::jsonl;
   return name == "json" ? Format::json : Format::table;
-}
-
-/// The first block of a script, without its byte order mark.
-std::string read_start(File& input) {
-  std::string start;
-  while (start.size() < byte_order_mark.size() && byte_order_mark.starts_with(start)) {
-    const std::string block = input.read();
-    if (block.empty()) break;
-    start += block;
-  }
-  if (starts_as_utf16(start)) {
-    fail(ErrorCode::invalid_argument, "{} is UTF-16; save it as UTF-8", input.name());
-  }
-  return start.starts_with(byte_order_mark) ? start.substr(byte_order_mark.size()) : start;
 }
 
 /// Runs `start`, and then whatever more comes from `input`.

@@ -7,22 +7,6 @@
 namespace regiondb::cli::simulate {
 namespace {
 
-std::string percentiles_as_json(const Histogram& durations) {
-  const auto microseconds = [&](double part) { return durations.percentile(part) * 1e6; };
-  return fmt::format(R"({{"count":{},"p50_us":{:.1f},"p99_us":{:.1f},"max_us":{:.1f}}})",
-                     durations.count(), microseconds(0.5), microseconds(0.99), microseconds(1));
-}
-
-std::string bytes_as_json(const Statistics& statistics) {
-  std::string json = "{";
-  for (const Cause& cause : causes_of_bytes(statistics)) {
-    json += fmt::format(R"("{}":{{"rows":{},"entries":{},"other":{}}},)", cause.name, cause.rows,
-                        cause.entries, cause.other);
-  }
-  json.back() = '}';
-  return json;
-}
-
 std::string steps_as_json(const std::vector<Step>& steps) {
   std::string json = "[";
   for (const Step& step : steps) {
@@ -49,6 +33,22 @@ std::vector<Cause> causes_of_bytes(const Statistics& statistics) {
           cause("compaction", "Compactions", &DiskBytes::compaction),
           cause("rewrite", "Splits and merges", &DiskBytes::ingestion),
           {.name = "spill", .label = "Temporary files", .other = statistics.spilled_bytes}};
+}
+
+std::string percentiles_as_json(const Histogram& durations) {
+  const auto microseconds = [&](double part) { return durations.percentile(part) * 1e6; };
+  return fmt::format(R"({{"count":{},"p50_us":{:.1f},"p99_us":{:.1f},"max_us":{:.1f}}})",
+                     durations.count(), microseconds(0.5), microseconds(0.99), microseconds(1));
+}
+
+std::string bytes_as_json(const Statistics& statistics) {
+  std::string json = "{";
+  for (const Cause& cause : causes_of_bytes(statistics)) {
+    json += fmt::format(R"("{}":{{"rows":{},"entries":{},"other":{}}},)", cause.name, cause.rows,
+                        cause.entries, cause.other);
+  }
+  json.back() = '}';
+  return json;
 }
 
 std::string figures_as_json(const Record& record) {

@@ -24,6 +24,9 @@ struct Cause {
 /// Together they are `Statistics::disk_bytes`.
 std::vector<Cause> causes_of_bytes(const Statistics& statistics);
 
+std::string percentiles_as_json(const Histogram& durations);
+std::string bytes_as_json(const Statistics& statistics);
+
 /// One object on one line. docs/simulation.md lists its fields.
 std::string figures_as_json(const Record& record);
 

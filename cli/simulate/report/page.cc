@@ -8,8 +8,8 @@
 
 #include "cli/simulate/report/chart.h"
 #include "cli/simulate/report/figures.h"
+#include "cli/simulate/report/html.h"
 #include "cli/simulate/report/key_space.h"
-#include "cli/simulate/report/style_sheet.h"
 #include "cli/simulate/report/summary.h"
 #include "cli/simulate/report/units.h"
 
@@ -18,26 +18,6 @@ namespace {
 
 constexpr Chart::Frame whole_frame{1040, 420};
 constexpr Chart::Frame half_frame{500, 230};
-
-/// Each entry is a swatch's classes and its meaning.
-std::string legend(const std::vector<std::pair<std::string, std::string>>& entries) {
-  std::string html = "<div class=\"legend\">";
-  for (const auto& [style, meaning] : entries) {
-    const std::string swatch = style.empty() ? "" : fmt::format("<i class=\"{}\"></i>", style);
-    html += fmt::format("<span>{}{}</span>", swatch, html_escaped(meaning));
-  }
-  return html + "</div>\n";
-}
-
-std::string section(std::string_view width, std::string_view title, std::string_view finding,
-                    std::string_view pictures) {
-  return fmt::format("<section class=\"{}\">\n<h2>{}</h2>\n<p>{}</p>\n{}</section>\n", width, title,
-                     html_escaped(finding), pictures);
-}
-
-std::string note(std::string_view text) {
-  return fmt::format("<p class=\"note\">{}</p>\n", html_escaped(text));
-}
 
 Axis time_axis(const Record& record) {
   return Axis::linear(record.seconds(),
@@ -183,35 +163,19 @@ std::string page(const Record& record) {
       section("wide", "Latency", found.latency, latency_pictures(record)) +
       section("half", "Bytes written, by cause", found.bytes, bytes_picture(record.statistics)) +
       section("half", "Regions sought by a lookup", found.lookups, seeks_picture(record));
-  return fmt::format(R"(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>regiondb simulation: {0}</title>
-<style>{1}</style>
-</head>
-<body>
-<header>
-<p class="product">regiondb simulation</p>
-<h1>{0}</h1>
-<p>{2}</p>
-</header>
-<dl>
-{3}</dl>
+  const std::string body = fmt::format(R"(<dl>
+{}</dl>
 <main>
-{4}</main>
+{}</main>
 <footer>
-<p>{5}</p>
+<p>{}</p>
 <p>This command repeats the workload. The seed fixes the operations, but not the threads' timing.</p>
-<code>{6}</code>
+<code>{}</code>
 </footer>
-</body>
-</html>
 )",
-                     html_escaped(found.headline), style_sheet, html_escaped(found.workload),
-                     tiles(record), sections, html_escaped(found.checks),
-                     html_escaped(command_line(record.settings)));
+                                       tiles(record), sections, html_escaped(found.checks),
+                                       html_escaped(command_line(record.settings)));
+  return document(found.headline, "<p>" + html_escaped(found.workload) + "</p>\n", body);
 }
 
 }  // namespace regiondb::cli::simulate

@@ -108,7 +108,8 @@ std::string lookups_finding(const Record& record) {
                      rounded(tally.sought_per_lookup() + tally.skipped_per_lookup()));
 }
 
-/// `text` beside `label`, within 80 columns.
+}  // namespace
+
 std::string labelled_lines(std::string_view label, const std::string& text) {
   constexpr std::size_t indent = 9;
   std::string lines;
@@ -121,8 +122,6 @@ std::string labelled_lines(std::string_view label, const std::string& text) {
   }
   return lines + line + "\n";
 }
-
-}  // namespace
 
 Findings findings(const Record& record) {
   const Verdict verdict = judge_load(record);

@@ -21,6 +21,9 @@ struct Findings {
 
 Findings findings(const Record& record);
 
+/// `text` beside `label`, within 80 columns.
+std::string labelled_lines(std::string_view label, const std::string& text);
+
 /// The findings, laid out for a terminal.
 std::string summary(const Record& record);
 
