@@ -18,8 +18,9 @@ constexpr double fetch_cost = 6;
 constexpr double sort_cost = 1.5;
 /// Of a skip scan's two cursors for each value, without their seeks.
 constexpr double hop_cost = 16;
-/// To weigh a skip scan costs about as much as this.
-constexpr double least_skipped_cost = 1000;
+/// To weigh a skip scan costs about as much as this. It is below the cost of the thousand entries
+/// that an estimate counts, as RocksDB's figure for any more may be far too low.
+constexpr double least_skipped_cost = 600;
 /// A table is taken to have this many rows at least, since one that is tiny now may not stay so.
 constexpr double fewest_table_rows = 100;
 
