@@ -99,7 +99,7 @@ void RowCache::hold(Shard& shard, std::uint64_t hash, const RowRing::Held& row) 
   RowRing& rows = shard.rows;
   const std::uint64_t before = rows.bytes();
   // Without memory for it, the row is just not held.
-  std::ignore = guarded([&]() REQUIRES(shard.mutex) { rows.add(hash, row, limit_ / shard_count); });
+  std::ignore = guarded([&] { rows.add(hash, row, limit_ / shard_count); });
   if (rows.bytes() != before) bytes_ += rows.bytes() - before;
 }
 
