@@ -8,6 +8,14 @@ bool Context::is_bound() const {
          session_->begun;
 }
 
+void Context::note_read(const TableRead& read) {
+  counters.regions_sought += read.counters.regions_sought;
+  counters.regions_skipped += read.counters.regions_skipped;
+  counters.entries_read += read.counters.entries_read;
+  counters.rows_read += read.counters.rows_read;
+  if (session_->options.on_read) session_->options.on_read(read);
+}
+
 Transaction* Context::use_transaction() {
   if (own_transaction_ != nullptr) return own_transaction_;
   std::optional<Begun>& begun = session_->begun;

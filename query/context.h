@@ -44,6 +44,9 @@ class Context {
 
   [[nodiscard]] SessionState& session() const { return *session_; }
   [[nodiscard]] bool is_bound() const;
+
+  /// Adds to `counters`, and tells the session's listener.
+  void note_read(const TableRead& read);
   /// For a write outside any transaction that depends on what it reads: runs `statement` in one of
   /// its own, as often as it takes.
   void run_serializably(const std::function<void()>& statement);

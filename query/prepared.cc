@@ -14,6 +14,16 @@ void Prepared::run(Execution& execution, const std::vector<Value>& parameters) {
                  "parameters in the statement: {}, but values given: {}",
                  statement_.parameter_count, parameters.size());
   }
+  if (!session_->recorder) return run_until_current(execution, parameters);
+  const Result<void> outcome = engine::guarded([&] { run_until_current(execution, parameters); });
+  // The statement stands even if a parameter cannot be spelled.
+  std::ignore = engine::guarded([&] {
+    session_->recorder->record(sql_, parameters, !outcome.ok(), session_->begun.has_value());
+  });
+  outcome.value();
+}
+
+void Prepared::run_until_current(Execution& execution, const std::vector<Value>& parameters) {
   Context& context = execution.context;
   context.parameters = parameters;
   if (!note_types(parameters)) plan_.reset();

@@ -14,12 +14,13 @@ namespace regiondb::query {
 class Prepared {
  public:
   Prepared(std::shared_ptr<SessionState> session, std::string_view sql)
-      : session_(std::move(session)), statement_(parse(sql)) {}
+      : session_(std::move(session)), statement_(parse(sql)), sql_(session_->recorder ? sql : "") {}
 
   [[nodiscard]] const std::shared_ptr<SessionState>& session() const { return session_; }
   void run(Execution& execution, const std::vector<Value>& parameters);
 
  private:
+  void run_until_current(Execution& execution, const std::vector<Value>& parameters);
   void run_once(Execution& execution);
   /// Whether it is a write that is known, unplanned, to depend on rows that it does not lock.
   [[nodiscard]] bool writes_what_it_reads() const;
@@ -31,6 +32,8 @@ class Prepared {
 
   std::shared_ptr<SessionState> session_;
   ParsedStatement statement_;
+  /// Kept only to be recorded.
+  std::string sql_;
   std::shared_ptr<Plan> plan_;
   std::vector<Type> parameter_types_;
   std::vector<std::shared_ptr<const Relation>> relations_;

@@ -48,6 +48,10 @@ Result<Reply> Statement::execute(const std::vector<Value>& parameters) {
 Session::Session(Store store, SessionOptions options) {
   engine::Scratch& scratch = store.scratch();
   state_ = std::make_shared<query::SessionState>(std::move(store), scratch, std::move(options));
+  const Store& own = state_->store;
+  if (own.options().trace.empty()) return;
+  state_->recorder.emplace(own, state_->options,
+                           [&own](std::string_view text) { own.append_to_trace(text); });
 }
 
 Result<Statement> Session::prepare(std::string_view sql) {

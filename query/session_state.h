@@ -6,6 +6,7 @@
 
 #include "engine/mutex.h"
 #include "engine/sort/scratch.h"
+#include "query/recorder.h"
 #include "regiondb/session.h"
 
 namespace regiondb::query {
@@ -37,6 +38,8 @@ struct SessionState {
   engine::Scratch& scratch;
   const SessionOptions options;
   std::optional<Begun> begun;
+  /// Empty unless the store keeps a trace.
+  std::optional<Recorder> recorder;
 
  private:
   engine::Mutex mutex_;

@@ -100,6 +100,29 @@ void add_index_counts(Setup setup) {
   }
 }
 
+/// What the model stands for, beside the peers.
+void add_full_size(Setup setup) {
+  for (const std::size_t indexes : {1, 2, 3, 5, 10}) {
+    setup.workload.indexes = indexes;
+    if (setup.workload.number_bytes() >= setup.workload.row_bytes) break;
+    const std::string name = fmt::format("{} indexes at full size/", indexes);
+    add_case(name + "local", setup, {});
+    if (indexes == 2 || indexes == 5) continue;
+    add_case(name + "global", setup, {.style = Style::global});
+    for (const char* const peer : {"SQLite", "WiredTiger LSM"}) {
+      add_job("amplification/" + name + peer, setup.workload, [=](Counters& counters) {
+        const std::unique_ptr<Engine> engine = open_engine(peer, setup);
+        const double before = bytes_written();
+        const Timings timings = write_rows(*engine, batch_rows);
+        engine->settle();
+        counters["written"] = (bytes_written() - before) / setup.workload.bytes();
+        expect_rows(*engine);
+        return timings.total();
+      });
+    }
+  }
+}
+
 void add_changes(const Setup& setup) {
   add_case("change/insert", setup, {});
   add_case("change/update an indexed column", setup, {},
@@ -147,7 +170,7 @@ void add_amplification(const Setup& setup) {
   add_index_counts(model);
   add_changes(model);
   add_key_orders(model);
-  add_case("full size/insert", setup, {});
+  add_full_size(setup);
 }
 
 }  // namespace regiondb::bench

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "cli/failure.h"
 #include "cli/simulate/random.h"
@@ -48,6 +49,12 @@ std::string RowMaker::index_name(std::size_t index) { return "by_" + tag_column(
 
 std::uint64_t RowMaker::tag(std::uint64_t id, std::uint64_t version, std::size_t index) const {
   return Random(id, version, index).below(tag_space_);
+}
+
+std::uint64_t RowMaker::stem_of(std::uint64_t tag) const {
+  std::uint64_t stem = std::max<std::uint64_t>(1, tag / 10);
+  while (100 * stem < tag_space_) stem *= 10;
+  return stem;
 }
 
 std::string RowMaker::tag_text(std::uint64_t tag) { return "t" + std::to_string(tag); }
@@ -107,6 +114,23 @@ void Model::forget_entries(std::uint64_t id, std::uint64_t version) {
   for (std::size_t index = 0; index < entries_.size(); ++index) {
     entries_[index].erase({maker_.tag(id, version, index), id});
   }
+}
+
+void Model::check_range(std::size_t index, std::uint64_t stem, std::span<const Row> answer,
+                        bool is_sorted) const {
+  std::map<std::uint64_t, std::vector<Row>> by_tag = {{stem, {}}};
+  for (std::uint64_t digit = 0; digit < 10; ++digit) by_tag[10 * stem + digit];
+  std::uint64_t previous = 0;
+  for (const Row& row : answer) {
+    const std::uint64_t tag = maker_.tag(id_of(row), version_of(row), index);
+    if (!by_tag.contains(tag) || (is_sorted && tag < std::exchange(previous, tag))) {
+      fail(ErrorCode::corruption,
+           "mismatch in a range from '{}' in index {}: row {} is out of place",
+           RowMaker::tag_text(stem), RowMaker::index_name(index), id_of(row));
+    }
+    by_tag[tag].push_back(row);
+  }
+  for (const auto& [tag, rows] : by_tag) check_lookup(index, tag, rows);
 }
 
 void Model::check_states(std::span<const Row> states) const {

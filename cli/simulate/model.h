@@ -41,6 +41,8 @@ class RowMaker {
   /// Tags are below this. There are about as many as rows, so that a lookup finds few.
   [[nodiscard]] std::uint64_t tag_space() const { return tag_space_; }
   [[nodiscard]] std::uint64_t tag(std::uint64_t id, std::uint64_t version, std::size_t index) const;
+  /// A tag near this one that starts no others than the ten with one more digit.
+  [[nodiscard]] std::uint64_t stem_of(std::uint64_t tag) const;
   /// As its column holds it: one word.
   static std::string tag_text(std::uint64_t tag);
   [[nodiscard]] Fields row(std::uint64_t id, std::uint64_t version) const;
@@ -69,6 +71,10 @@ class Model {
   /// `answer` is all that a lookup of `tag` in `index` gave.
   void check_lookup(std::size_t index, std::uint64_t tag, std::span<const Row> answer) const;
 
+  /// The same for the tags that start with `stem`, which come in the order of their text if
+  /// `is_sorted`.
+  void check_range(std::size_t index, std::uint64_t stem, std::span<const Row> answer,
+                   bool is_sorted) const;
   /// `states` is all that a scan of every version gave for one of this thread's rows.
   void check_states(std::span<const Row> states) const;
 

@@ -84,10 +84,12 @@ class Client {
 
   void look_up(const Operation& operation, Tally& tally) {
     Scan scan{.index = RowMaker::index_name(operation.index)};
-    if (settings_.index_kind == IndexKind::search) {
-      scan.match = RowMaker::tag_text(operation.tag);
+    const std::string text = RowMaker::tag_text(operation.tag);
+    const bool is_search = settings_.index_kind == IndexKind::search;
+    if (is_search) {
+      scan.match = operation.is_range ? text + '*' : text;
     } else {
-      scan.ranges = {Range::equal({RowMaker::tag_text(operation.tag)})};
+      scan.ranges = {operation.is_range ? Range::between(text, text + '9') : Range::equal({text})};
     }
     std::vector<Row> answer;
     const auto start = Clock::now();
@@ -96,6 +98,8 @@ class Client {
     tally.lookups.add(Clock::now() - start);
     tally.regions_sought += cursor.counters().regions_sought;
     tally.regions_skipped += cursor.counters().regions_skipped;
+    if (operation.is_range)
+      return model().check_range(operation.index, operation.tag, answer, !is_search);
     model().check_lookup(operation.index, operation.tag, answer);
   }
 

@@ -96,11 +96,16 @@ std::vector<Option> settings_options() {
       {"index-kind", "KIND", "local (default), global or search"},
       {"region-bytes", "SIZE", "a larger region is split; 0 for never (default 1MB)"},
       {"salt", "BUCKETS", "spread the rows by a hash of the key (default 0, for none)"},
+      {"ranges", "PERCENT", "lookups that ask for a range of about ten values (default 0)"},
       {"ttl", "N", "a row expires N operations after its last write (default 0, for never)"},
       {"versions", "N", "how many states of each row are kept (default 1)"},
       {"truncations", "N", "how often a tenth of the key space is erased at once (default 0)"},
       set_option,
   };
+}
+
+std::uint64_t read_region_bytes(const Arguments& arguments, std::string_view option) {
+  return read_size(arguments, option, 1ULL << 40, 0);
 }
 
 Settings read_settings(const Arguments& arguments) {
@@ -114,13 +119,16 @@ Settings read_settings(const Arguments& arguments) {
   read(settings.max_rows, "max-rows", settings.threads, 1'000'000'000U);
   read(settings.indexes, "indexes", 0U, limits::indexes);
   read(settings.salt_buckets, "salt", 0U, limits::salt_buckets);
+  read(settings.range_percent, "ranges", 0U, 100U);
+  if (settings.range_percent > 0 && settings.indexes == 0) fail_usage("--ranges needs an index");
   read(settings.ttl, "ttl", 0U, 1'000'000'000U);
   read(settings.versions, "versions", 1U, limits::versions);
   read(settings.truncations, "truncations", 0U, 100U);
   settings.keys = read_choice(arguments, "keys", pattern_names, settings.keys);
   settings.index_kind = read_choice(arguments, "index-kind", kind_names, settings.index_kind);
   settings.row_bytes = read_size(arguments, "row-bytes", 1U << 20, settings.row_bytes);
-  settings.region_bytes = read_size(arguments, "region-bytes", 1ULL << 40, settings.region_bytes);
+  if (arguments.has("region-bytes"))
+    settings.region_bytes = read_region_bytes(arguments, "region-bytes");
   settings.store_options = arguments.all("set");
   if (arguments.has("mix")) settings.mixes.clear();
   for (const std::string& mix : arguments.all("mix")) settings.mixes.push_back(read_mix(mix));
@@ -141,6 +149,7 @@ std::string command_line(const Settings& settings) {
   line += fmt::format(" --max-rows {} --indexes {} --index-kind {} --region-bytes {} --salt {}",
                       settings.max_rows, settings.indexes, name_of(settings.index_kind),
                       settings.region_bytes, settings.salt_buckets);
+  if (settings.range_percent > 0) line += fmt::format(" --ranges {}", settings.range_percent);
   if (settings.ttl > 0) line += fmt::format(" --ttl {}", settings.ttl);
   if (settings.versions > 1) line += fmt::format(" --versions {}", settings.versions);
   if (settings.truncations > 0) line += fmt::format(" --truncations {}", settings.truncations);

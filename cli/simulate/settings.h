@@ -30,6 +30,8 @@ struct Settings {
   IndexKind index_kind = IndexKind::local;
   std::uint64_t region_bytes = std::uint64_t{1} << 20;
   std::uint64_t salt_buckets = 0;
+  /// The lookups in a hundred that ask for a range.
+  std::uint64_t range_percent = 0;
   /// In operations; 0 for none.
   std::uint64_t ttl = 0;
   std::uint64_t versions = 1;
@@ -41,6 +43,8 @@ struct Settings {
 /// Their names and help.
 std::vector<Option> settings_options();
 Settings read_settings(const Arguments& arguments);
+/// The option must be given.
+std::uint64_t read_region_bytes(const Arguments& arguments, std::string_view option);
 
 /// The shell command that makes the same operations, even if a later release has other defaults.
 std::string command_line(const Settings& settings);

@@ -102,6 +102,8 @@ void Workload::aim_lookup(Operation& lookup) {
   lookup.index = random_.below(settings_.indexes);
   // Left alone, the version is one that no row ever had, and so the tag is a random one.
   lookup.tag = model_.maker().tag(lookup.id, lookup.version, lookup.index);
+  lookup.is_range = settings_.range_percent > 0 && random_.below(100) < settings_.range_percent;
+  if (lookup.is_range) lookup.tag = model_.maker().stem_of(lookup.tag);
 }
 
 void Workload::remember_old_row(std::uint64_t id) {

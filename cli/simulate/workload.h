@@ -17,6 +17,8 @@ struct Operation {
   /// What a lookup asks for, if the table has indexes.
   std::size_t index = 0;
   std::uint64_t tag = 0;
+  /// It asks for all tags that start as `tag` does.
+  bool is_range = false;
 };
 
 /// One thread's operations. They follow from the settings alone, never from an answer or a clock.

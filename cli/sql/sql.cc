@@ -110,6 +110,8 @@ Exit run_sql(const Arguments& arguments) {
                finish_background_work(store, ctrl_c);
                failed = failed_builds.report(store) || left_open ||
                         (runner.any_failed() && !interactive);
+               // That is when a failed write to the trace is reported.
+               if (!failed && !store.options().trace.empty()) store.close().value();
                return !runner.any_failed();
              });
   return failed ? Exit::failed : Exit::done;

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <stop_token>
@@ -76,6 +77,9 @@ struct StoreOptions {
   /// For tests and simulations: the time by which rows are stamped and expire, in place of the
   /// system's. Any thread may call it, and it must not use the store.
   std::function<Timestamp()> clock{};
+  /// A file to which sessions append their statements, as a trace for `regiondb simulate`. If a
+  /// write to it fails, the recording ends, statements go on, and `Store::close` reports it.
+  std::filesystem::path trace{};
 
   /// Sets a field from text, as the program's `--set` does. Sizes may end in KB, MB or GB.
   Result<void> set(std::string_view name, std::string_view value);

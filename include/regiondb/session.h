@@ -22,6 +22,16 @@ class Prepared;
 struct SessionState;
 }  // namespace query
 
+/// One scan or lookup that a statement has made. The names last for the call.
+struct TableRead {
+  std::string_view table{};
+  /// Empty for the primary key.
+  std::string_view index{};
+  /// It had no bound, and went on to the end.
+  bool is_whole = false;
+  ScanCounters counters{};
+};
+
 struct SessionOptions {
   /// Hides the tenant column of multi-tenant tables, and all other tenants' rows. Statements that
   /// change the schema or show whole-table figures are refused.
@@ -32,6 +42,8 @@ struct SessionOptions {
   std::optional<Snapshot> snapshot{};
   /// All statements run in this, which must outlive them. Its owner ends it, and not COMMIT.
   Transaction* transaction = nullptr;
+  /// Hears of each read as it ends, on the calling thread. It must not throw or use the session.
+  std::function<void(const TableRead&)> on_read{};
 };
 
 /// The outcome of a statement. A query's rows are computed as they are read, from one snapshot;

@@ -135,6 +135,8 @@ class Store {
                                    const TransactOptions& options) const;
   /// Where a Session is told to spill.
   [[nodiscard]] engine::Scratch& scratch() const;
+  /// For a Session too.
+  void append_to_trace(std::string_view text) const;
 
   std::shared_ptr<region::Core> core_;
 };

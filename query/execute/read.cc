@@ -15,14 +15,20 @@ ReadOptions at_snapshot(ReadOptions read, Context& context) {
   return read;
 }
 
+bool is_unbounded(const Relation& relation, const Scan& scan) {
+  if (!scan.ranges.empty() || !scan.key_ranges.empty() || !scan.match.empty() || scan.limit)
+    return false;
+  return scan.index.empty() || !relation.schema->find_index(scan.index)->spec.where;
+}
+
 class LookedUpRow : public RowSource {
  public:
   LookedUpRow(const Table& table, const Path& path, Context& context)
       : filter_(path.filter), context_(context) {
     if (!path.key) return;
     row_ = table.get(*path.key, at_snapshot(*path.read, context)).value();
-    ++context.counters.regions_sought;
-    if (row_) ++context.counters.rows_read;
+    context.note_read(
+        {.table = table.name(), .counters = {.regions_sought = 1, .rows_read = row_ ? 1U : 0U}});
   }
 
   const Row* next() override {
@@ -43,16 +49,16 @@ class ScannedRows : public RowSource {
       : access_(access),
         filter_(filter),
         context_(context),
+        index_(scan.index),
+        is_unbounded_(is_unbounded(access.relation(), scan)),
         cursor_(access.relation().table.scan(scan).value()) {}
   ScannedRows(const ScannedRows&) = delete;
   ScannedRows& operator=(const ScannedRows&) = delete;
   ~ScannedRows() override {
     const ScanCounters counters = cursor_.counters();
     access_.note_work(counters);
-    context_.counters.regions_sought += counters.regions_sought;
-    context_.counters.regions_skipped += counters.regions_skipped;
-    context_.counters.entries_read += counters.entries_read;
-    context_.counters.rows_read += counters.rows_read;
+    context_.note_read(
+        {access_.relation().table.name(), index_, is_unbounded_ && has_ended_, counters});
   }
 
   const Row* next() override {
@@ -60,6 +66,7 @@ class ScannedRows : public RowSource {
       context_.check_cancelled();
       if (passes(filter_, *row, context_)) return row;
     }
+    has_ended_ = true;
     return nullptr;
   }
 
@@ -67,6 +74,9 @@ class ScannedRows : public RowSource {
   Access& access_;
   const Node* filter_;
   Context& context_;
+  std::string index_;
+  bool is_unbounded_;
+  bool has_ended_ = false;
   Cursor cursor_;
 };
 
@@ -165,7 +175,8 @@ class CombinedRows : public RowSource {
     }
     if (wanted.empty()) return false;
     rows_ = access_.relation().table.get_many(wanted, at_snapshot(*path_.read, context_)).value();
-    context_.counters.rows_read += rows_.size();
+    context_.note_read(
+        {.table = access_.relation().table.name(), .counters = {.rows_read = rows_.size()}});
     next_ = 0;
     return true;
   }

@@ -44,6 +44,7 @@ void Core::close() {
     catalog.clock().save();
   });
   storage.close();
+  trace.close();
 }
 
 void Core::announce(const Event& event) const noexcept {

@@ -7,6 +7,7 @@
 
 #include "region/api/hooks.h"
 #include "region/api/lent_scratch.h"
+#include "region/api/trace_file.h"
 #include "region/jobs/background/background.h"
 #include "region/jobs/follower.h"
 
@@ -47,6 +48,7 @@ class Core {
   const Upkeep upkeep;
   Meters meters;
   Lifetime lifetime;
+  TraceFile trace{options.trace};
   Storage storage;
   LentScratch scratch{lifetime, storage};
   index::FilterMemory filter_memory;

@@ -49,7 +49,7 @@ bool parse_truth_option(std::string_view name, std::string_view text) {
 
 Result<void> StoreOptions::set(std::string_view name, std::string_view value) {
   return engine::guarded([&] {
-    std::vector<std::string> known = {"sync", "read_only", "rocksdb"};
+    std::vector<std::string> known = {"sync", "read_only", "rocksdb", "trace"};
     for (const auto& [option, field] : number_options) {
       known.emplace_back(option);
       if (!engine::same_name(name, option)) continue;
@@ -58,6 +58,8 @@ Result<void> StoreOptions::set(std::string_view name, std::string_view value) {
     }
     if (engine::same_name(name, "rocksdb")) {
       rocksdb = value;
+    } else if (engine::same_name(name, "trace")) {
+      trace = value;
     } else if (engine::same_name(name, "sync")) {
       sync = parse_truth_option("sync", value);
     } else if (engine::same_name(name, "read_only")) {

@@ -12,6 +12,8 @@ std::string rocksdb_version() { return engine::Storage::version(); }
 
 engine::Scratch& Store::scratch() const { return core_->scratch; }
 
+void Store::append_to_trace(std::string_view text) const { core_->trace.append(text); }
+
 Result<Store> region::open_with_hooks(const std::filesystem::path& directory, StoreOptions options,
                                       Hooks hooks) {
   return guarded([&] {

@@ -1,5 +1,8 @@
 regiondb_tests(simulate)
-target_sources(simulate_tests PRIVATE ${PROJECT_SOURCE_DIR}/cli/simulate/model.cc)
+target_sources(simulate_tests PRIVATE ${PROJECT_SOURCE_DIR}/cli/simulate/model.cc
+  ${PROJECT_SOURCE_DIR}/cli/simulate/trace/judge.cc ${PROJECT_SOURCE_DIR}/cli/simulate/trace/words.cc
+  ${PROJECT_SOURCE_DIR}/cli/output/text.cc)
+target_link_libraries(simulate_tests PRIVATE ICU::uc)
 
 option(REGIONDB_BROWSER_TESTS "Test the simulation's page in Chromium" OFF)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
@@ -12,6 +15,7 @@ function(simulate_python_test name label)
 endfunction()
 
 simulate_python_test(command simulate)
+simulate_python_test(trace simulate)
 if(REGIONDB_BROWSER_TESTS)
   simulate_python_test(page browser)
 endif()

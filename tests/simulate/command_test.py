@@ -47,6 +47,14 @@ class Workloads(SimulationTest):
                     self.assertEqual(figures["verified"]["rows"], figures["rows"]["end"])
                     self.assertIn(ageing.split(" --")[0], figures["command"])
 
+    def test_ranges_seek_more_regions_of_a_local_index_only(self):
+        def sought(options):
+            return self.figures(options)["regions_per_lookup"]["sought"]
+
+        self.assertGreater(sought("--ranges 100"), 1.5 * sought(""))
+        self.assertEqual(sought("--ranges 100 --index-kind global"), 1)
+        self.assertGreater(sought("--ranges 50 --index-kind search"), 1)
+
     def test_the_seed_fixes_the_operations(self):
         first = self.figures("--seed 7 --threads 4 --keys zipfian --operations 600")
         again = self.figures(first["command"].removeprefix("regiondb simulate"))

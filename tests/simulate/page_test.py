@@ -11,7 +11,6 @@ from pathlib import Path
 
 from simulation import APPENDING, SimulationTest
 
-INSPECTOR = (Path(__file__).parent / "inspect_page.js").read_text()
 FLAGS = [
     "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
     "--disable-background-networking", "--disable-component-update",
@@ -21,10 +20,11 @@ FLAGS = [
 
 
 class Page(SimulationTest):
-    def open_report(self, width=1200):
-        """Checks what must hold of every page, and returns what the inspector saw."""
+    def inspect(self, script, width):
+        """Checks what must hold of every page, and returns what the script saw."""
+        inspector = (Path(__file__).parent / script).read_text()
         copy = self.folder / "inspected.html"
-        copy.write_text(f"{self.report.read_text('utf-8')}<script>{INSPECTOR}</script>", "utf-8")
+        copy.write_text(f"{self.report.read_text('utf-8')}<script>{inspector}</script>", "utf-8")
         dom = subprocess.run(
             [os.environ.get("CHROMIUM", "chromium"), *FLAGS, f"--window-size={width},900",
              f"--user-data-dir={self.folder / 'profile'}", "--dump-dom", copy.as_uri()],
@@ -33,6 +33,10 @@ class Page(SimulationTest):
         page = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom, re.DOTALL)[1]))
         self.assertEqual((page["scripts"], page["references"]), (0, 0))
         self.assertFalse(page["scrollsSideways"])
+        return page
+
+    def open_report(self, width=1200):
+        page = self.inspect("inspect_page.js", width)
         self.assertEqual(list(page["charts"]),
                          ["key-space", "write-latency", "lookup-latency", "bytes", "seeks"])
         for name, chart in page["charts"].items():
@@ -66,6 +70,24 @@ class Page(SimulationTest):
         salted = self.open_report()
         self.assertEqual(salted["headline"], "No region runs hot")
         self.assertLessEqual(max(salted["topEdge"]), 5)
+
+    def test_four_runs_with_long_and_hostile_names(self):
+        table = "</h3><script>alert(1)</script><img src=x>&amp" + "W" * 300
+        names = ["<b>bold", "W" * 200, "plain"]
+        setup = f'CREATE TABLE "{table}" (id INTEGER PRIMARY KEY, v INTEGER);' + "".join(
+            f'CREATE LOCAL INDEX "{name}" ON "{table}" (v);' for name in names
+        )
+        trace = [f'UPSERT INTO "{table}" VALUES ({n}, {n})' for n in range(300)]
+        trace += [f'SELECT id FROM "{table}" WHERE v = 7', 'SELECT "<script>"']
+        options = self.own_workload(setup, trace) + f"--vary 'without-index=-,{','.join(names)}'"
+        self.simulate(options + " --report report.html")
+        for width in [1200, 400]:
+            page = self.inspect("inspect_study.js", width)
+            self.assertEqual(page["cutOff"], [])
+            self.assertEqual(page["barsInEachPicture"], [4])
+            self.assertGreater(page["narrowestBar"], 40)
+            self.assertIn(f"<b>bold on {table}", page["titles"])
+            self.assertIn("line 302: no column named <script>", page["sentences"][0])
 
     def test_an_option_stays_text(self):
         option = "rocksdb=db_host_id=</code><script>'&amp"

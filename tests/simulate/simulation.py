@@ -26,7 +26,7 @@ class SimulationTest(unittest.TestCase):
     def start(self, options, **popen_options):
         words = shlex.split(options)
         for option, value in SMALL.items():
-            if option not in words:
+            if option not in words and "--trace" not in words:
                 words += [option, value]
         process = subprocess.Popen(
             [os.environ["REGIONDB"], "simulate", *words],
@@ -53,3 +53,9 @@ class SimulationTest(unittest.TestCase):
         output, errors = self.simulate(options + " --format json")
         self.assertEqual(errors, "")
         return json.loads(output)
+
+    def own_workload(self, setup, trace):
+        """Writes both files, and returns the options that name them."""
+        (self.folder / "setup.sql").write_text(setup, "utf-8")
+        (self.folder / "trace.sql").write_text("".join(f"{line};\n" for line in trace), "utf-8")
+        return "--setup setup.sql --trace trace.sql "

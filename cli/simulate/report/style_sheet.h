@@ -35,6 +35,17 @@ code { display: block; margin-top: 6px; font-size: 12px; overflow-wrap: anywhere
 .legend i.dot { width: 8px; height: 8px; border-radius: 50%; vertical-align: 0 }
 .legend i.mark { width: 2px }
 
+header ul { margin: 10px 0 18px; padding-left: 20px; font-size: 15px }
+header li { margin-top: 4px }
+header li, article, .bars { overflow-wrap: anywhere }
+article { border-top: 1px solid #ebe9e3; padding: 12px 0 }
+h3 { font: 600 13px/1.5 ui-monospace, monospace }
+h4, article > p { font-size: 12px; font-weight: 400; color: #566170 }
+.panels { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(290px, 100%), 1fr)); gap: 8px 32px; margin-top: 6px }
+.bars { display: grid; grid-template-columns: fit-content(35%) 1fr max-content; gap: 3px 8px; align-items: center; font-size: 12px }
+.bars b { min-width: 48px; text-align: right }
+.bar { display: flex; height: 12px }
+.bar i { background: currentColor }
 svg { display: block; width: 100% }
 path { fill: none; stroke: currentColor; stroke-linecap: round; stroke-linejoin: round }
 text { fill: #566170; font-size: 12px }
