@@ -1,5 +1,7 @@
 // The ten rows that have a rare word: by a search index, and by the cheapest scan.
 
+#include <set>
+
 #include "bench/engines/regiondb.h"
 #include "bench/measure.h"
 
@@ -18,13 +20,14 @@ struct Haystack {
       const std::string body = std::string(record.body) + ' ' + std::string(rare_word);
       record.body = body;
       client->write({&record, 1});
-      needles += Digest::of(record);
+      needles.insert(Digest::of(record).sum);
     }
     engine.settle();
   }
 
   Regiondb engine;
-  Digest needles;
+  /// MATCH gives them in no fixed order.
+  std::multiset<std::uint64_t> needles;
 };
 
 }  // namespace
@@ -36,11 +39,11 @@ void add_search(Setup setup) {
     add_loop("search/rare word/" + name, setup.workload, [=](benchmark::State& state) {
       if (!*haystack) haystack->emplace(setup);
       for ([[maybe_unused]] const auto step : state) {
-        Digest found;
+        std::multiset<std::uint64_t> found;
         for (const Row& row : (*haystack)->engine.table.scan(scan).value()) {
           const std::string& body = row.values().back().as<std::string>();
           if (!scan.match.empty() || body.find(rare_word) != std::string::npos) {
-            found += digest_of(row);
+            found.insert(digest_of(row).sum);
           }
         }
         expect(found == (*haystack)->needles, name);
