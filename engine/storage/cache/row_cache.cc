@@ -96,11 +96,10 @@ std::uint64_t RowCache::hits() const {
 }
 
 void RowCache::hold(Shard& shard, std::uint64_t hash, const RowRing::Held& row) noexcept {
-  RowRing& rows = shard.rows;
-  const std::uint64_t before = rows.bytes();
+  const std::uint64_t before = shard.rows.bytes();
   // Without memory for it, the row is just not held.
-  std::ignore = guarded([&] { rows.add(hash, row, limit_ / shard_count); });
-  if (rows.bytes() != before) bytes_ += rows.bytes() - before;
+  std::ignore = guarded([&, rows = &shard.rows] { rows->add(hash, row, limit_ / shard_count); });
+  if (shard.rows.bytes() != before) bytes_ += shard.rows.bytes() - before;
 }
 
 void RowCache::shrink(Shard& shard, std::uint64_t bytes) {
