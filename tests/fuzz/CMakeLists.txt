@@ -2,12 +2,7 @@
 # sources that need no storage, and not the library.
 set(root ${PROJECT_SOURCE_DIR})
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
-file(MAKE_DIRECTORY ${generated})
-find_package(BISON REQUIRED)
-bison_target(fuzzed_grammar ${root}/query/syntax/grammar.y ${generated}/grammar.cc
-  DEFINES_FILE ${generated}/grammar.h)
-add_custom_command(OUTPUT ${generated}/scanner.cc DEPENDS ${root}/query/syntax/scanner.re
-  COMMAND ${RE2C} -o ${generated}/scanner.cc ${root}/query/syntax/scanner.re)
+regiondb_parser(${generated})
 
 file(GLOB sources CONFIGURE_DEPENDS
   ${root}/engine/*.cc ${root}/engine/codec/*.cc ${root}/engine/expression/*.cc
