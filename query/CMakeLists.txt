@@ -10,3 +10,5 @@ target_include_directories(regiondb_query PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(${generated}/grammar.cc ${generated}/scanner.cc PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON)
 add_custom_target(regiondb_generated DEPENDS ${generated}/grammar.h)
+set_source_files_properties(${generated}/grammar.cc PROPERTIES
+  COMPILE_OPTIONS -Wno-unused-but-set-variable)

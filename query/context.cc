@@ -2,6 +2,12 @@
 
 namespace regiondb::query {
 
+Timestamp Context::now() {
+  if (now_) return *now_;
+  if (const auto& clock = store().options().clock) return now_.emplace(clock());
+  return now_.emplace(std::chrono::floor<Timestamp::duration>(std::chrono::system_clock::now()));
+}
+
 bool Context::is_bound() const {
   const SessionOptions& options = session_->options;
   return own_transaction_ != nullptr || options.transaction != nullptr || options.snapshot ||

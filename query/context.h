@@ -12,10 +12,13 @@
 namespace regiondb::query {
 
 /// What belongs to one run of one statement.
-class Context {
+class Context final : public engine::Host {
  public:
   explicit Context(std::shared_ptr<SessionState> session)
-      : session_(std::move(session)), stop_(session_->stop_token()) {}
+      : schema(session->schema), session_(std::move(session)), stop_(session_->stop_token()) {}
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+  ~Context() override = default;
 
   [[nodiscard]] const Store& store() const { return session_->store; }
   /// Where the statement spills.
@@ -24,12 +27,15 @@ class Context {
     return session_->options.tenant;
   }
   [[nodiscard]] JobOptions job() const { return {stop_, session_->options.progress}; }
-  void check_cancelled() const {
+  Timestamp now() override;
+  void check_cancelled() const override {
     if (stop_.stop_requested()) engine::fail(ErrorCode::cancelled, "the statement was cancelled");
   }
   [[nodiscard]] engine::Inputs inputs(std::span<const Value> row = {}) const {
-    return {row, parameters};
+    return {row, parameters, host_};
   }
+  /// That from which `inputs` came.
+  static Context& of(const engine::Inputs& inputs) { return dynamic_cast<Context&>(*inputs.host); }
 
   /// All that the statement reads comes from this one, which is taken when first asked for.
   const std::optional<Snapshot>& snapshot();
@@ -51,6 +57,9 @@ class Context {
   /// its own, as often as it takes.
   void run_serializably(const std::function<void()>& statement);
 
+  /// Where a name without a schema is sought first: the session's, or while a view is bound, the
+  /// view's. Empty for none.
+  std::string schema;
   std::span<const Value> parameters;
   /// Of the reads that have ended.
   ScanCounters counters;
@@ -63,6 +72,8 @@ class Context {
 
   std::shared_ptr<SessionState> session_;
   std::stop_token stop_;
+  engine::Host* host_ = this;
+  std::optional<Timestamp> now_;
   std::optional<Snapshot> snapshot_;
   Transaction* own_transaction_ = nullptr;
 };

@@ -94,9 +94,8 @@ bool Prepared::note_types(std::span<const Value> parameters) {
 
 bool Prepared::schemas_are_current(Context& context) const {
   return std::ranges::all_of(relations_, [&](const auto& relation) {
-    const auto schema = relation->table.schema(
-        plan_->needs_snapshot() ? context.snapshot() : context.snapshot_if_bound());
-    return schema.ok() && schema.value() == relation->schema;
+    return relation->is_current(
+        context, plan_->needs_snapshot() ? context.snapshot() : context.snapshot_if_bound());
   });
 }
 

@@ -38,6 +38,8 @@ struct SessionState {
   engine::Scratch& scratch;
   const SessionOptions options;
   std::optional<Begun> begun;
+  /// What USE has chosen; empty for none.
+  std::string schema;
   /// Empty unless the store keeps a trace.
   std::optional<Recorder> recorder;
 

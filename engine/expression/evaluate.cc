@@ -171,6 +171,8 @@ const Value& evaluate(const Node& node, const Inputs& inputs, Value& scratch) {
       return inputs.row[node.slot];
     case Operation::parameter:
       return inputs.parameters[node.slot];
+    case Operation::callback:
+      return scratch = at(node.place, [&] { return node.callback->call(node, inputs); });
     case Operation::searched_case:
     case Operation::simple_case:
       return evaluate(chosen_branch(node, inputs), inputs, scratch);

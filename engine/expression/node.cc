@@ -62,6 +62,8 @@ constexpr auto signatures = std::to_array<Signature>({
     {"a subquery", Precedence::atom, 0, 0},
     {"a subquery", Precedence::atom, 0, 0},
     {"a subquery", Precedence::comparison, 1, 1},
+    {"a sequence's value", Precedence::atom, 0, 0},
+    {"a subquery", Precedence::atom, 0, any_number},
     {"IN", Precedence::comparison, 1, 1},
     {"an invalid expression", Precedence::atom, 0, 0},
 });
@@ -201,6 +203,7 @@ std::vector<NodePtr> parts_of(const NodePtr& node) {
 bool same_tree(const Node& a, const Node& b) {
   if (&a == &b) return true;
   if (a.operation != b.operation || a.slot != b.slot || a.distinct != b.distinct) return false;
+  if (a.callback != b.callback) return false;
   if (a.operation == Operation::constant) return a.value == b.value && a.type.scale == b.type.scale;
   if (a.operation == Operation::cast && a.type != b.type) return false;
   if (a.set != b.set && !std::ranges::equal(a.set->rows(), b.set->rows())) return false;
@@ -212,6 +215,11 @@ bool contains(const Node& node, Operation operation) {
   return node.operation == operation || std::ranges::any_of(node.operands, [&](const NodePtr& x) {
            return contains(*x, operation);
          });
+}
+
+bool contains_volatile(const Node& node) {
+  return node.is_volatile ||
+         std::ranges::any_of(node.operands, [](const NodePtr& x) { return contains_volatile(*x); });
 }
 
 std::vector<std::size_t> columns_read(const Node& node) {

@@ -92,7 +92,9 @@ enum class Operation : std::uint8_t {
   subquery,
   exists,
   in_subquery,
-  in_set,   ///< What binding makes of a list of constants or of a subquery.
+  sequence_value,  ///< Of the sequence in `name`; `value` is TRUE for the next, else the current.
+  callback,        ///< What binding makes of anything that only a running statement can compute.
+  in_set,          ///< What binding makes of a list of constants or of a subquery.
   invalid,  ///< Stands for a tree that could not be built; `name` says why and `slot` is the code.
 };
 
@@ -133,6 +135,7 @@ inline bool is_chain(Operation operation) {
   return operation == Operation::conjunction || operation == Operation::disjunction;
 }
 
+class Callback;
 class ValueSet;
 struct Node;
 using NodePtr = std::shared_ptr<const Node>;
@@ -143,7 +146,7 @@ struct Node {
   Place place{};
   /// A constant. For a column, the name of its table, if that was given.
   Value value{};
-  /// Of a column, or of MATCH's index.
+  /// Of a column, or of MATCH's index. For a parameter or callback, how it is shown.
   std::string name{};
   /// What CAST asks for; once bound, what any node gives. A computed decimal has this scale if that
   /// holds it exactly, and else the nearest that does, so equal values of a node look alike.
@@ -153,6 +156,9 @@ struct Node {
   /// Of an aggregate.
   bool distinct = false;
   std::shared_ptr<const ValueSet> set{};
+  std::shared_ptr<const Callback> callback{};
+  /// Once bound: it may give another value each time that it is computed.
+  bool is_volatile = false;
   /// Set by `make_node`. The size counts a shared operand each time it is used.
   std::uint32_t depth = 1;
   std::uint32_t size = 1;
@@ -178,6 +184,7 @@ std::vector<NodePtr> parts_of(const NodePtr& node);
 bool same_tree(const Node& a, const Node& b);
 /// Whether the node or any below it has that operation.
 bool contains(const Node& node, Operation operation);
+bool contains_volatile(const Node& node);
 /// Ascending, and each once.
 std::vector<std::size_t> columns_read(const Node& node);
 

@@ -49,10 +49,12 @@ class SqlWriter {
         text += node.value.to_sql();
         return;
       case Operation::column:
+        if (!node.value.is_null()) text += sql_name(node.value.as<std::string>()) + '.';
         text += sql_name(node.name);
         return;
       case Operation::parameter:
-        text += '?';
+      case Operation::callback:
+        text += node.name.empty() ? "?" : node.name;
         return;
       case Operation::row:
         return write_list(operands);

@@ -10,7 +10,9 @@
 namespace regiondb::query {
 
 /// Whether it has one value for all rows.
-inline bool is_fixed(const Node& node) { return !engine::contains(node, Operation::column); }
+inline bool is_fixed(const Node& node) {
+  return !engine::contains(node, Operation::column) && !engine::contains_volatile(node);
+}
 
 Nodes conjuncts_of(const NodePtr& condition);
 /// Null for no terms.

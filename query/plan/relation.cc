@@ -79,6 +79,12 @@ void refuse_untimed(const Relation& relation, Place place, std::string_view user
                   user, relation.spec().name);
 }
 
+bool Relation::is_current(const Context& /*context*/,
+                          const std::optional<Snapshot>& snapshot) const {
+  const auto current = table.schema(snapshot);
+  return current.ok() && current.value() == schema;
+}
+
 bool Relation::in_key(std::size_t position) const { return std::ranges::count(key, position) > 0; }
 
 NodePtr Relation::column(std::size_t position) const {

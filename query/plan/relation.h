@@ -24,6 +24,9 @@ struct Extras {
 struct Relation {
   Relation(const Name& name, Context& context, const Extras& extras = {});
 
+  /// Whether its name still means this table, with this schema at that snapshot.
+  [[nodiscard]] bool is_current(const Context& context,
+                                const std::optional<Snapshot>& snapshot) const;
   [[nodiscard]] const TableSpec& spec() const { return wide ? *wide : schema->table; }
   [[nodiscard]] std::size_t declared_columns() const { return schema->table.columns.size(); }
   /// The position in the table of a column of `visible()`.

@@ -10,6 +10,7 @@
 #include "query/execute/accumulator.h"
 #include "query/execute/select.h"
 #include "query/plan/glued_words.h"
+#include "query/schema/sequences.h"
 #include "regiondb/limits.h"
 
 namespace regiondb::query {
@@ -173,6 +174,8 @@ NodePtr StatementBinder::resolve(const NodePtr& node) {
       return resolve_column(node);
     case Operation::parameter:
       return resolve_parameter(*node);
+    case Operation::sequence_value:
+      return bind_sequence_value(*node, planning_.context);
     case Operation::match:
       return resolve_match(*node);
     case Operation::row_time:

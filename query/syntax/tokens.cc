@@ -97,6 +97,37 @@ int token_of(Lexeme lexeme, const Span& span) {
   }
 }
 
+/// Takes the next lexeme that is not blank.
+std::string_view take_word(std::string_view& rest) {
+  for (std::string_view before = rest;; before = rest) {
+    const Lexeme lexeme = take_lexeme(rest);
+    if (lexeme != Lexeme::blank && lexeme != Lexeme::hint)
+      return before.substr(0, before.size() - rest.size());
+  }
+}
+
+/// If a phrase starts with the word and goes on in `rest`, takes the remainder of it.
+std::optional<int> take_phrase(std::string_view word, std::string_view& rest) {
+  static const auto phrases = [] {
+    std::vector<int> all;
+    for (int token = Token::TOKEN_ADD; token < Grammar::YYNTOKENS; ++token) {
+      if (spelling_of(token).find(' ') != std::string_view::npos) all.push_back(token);
+    }
+    return all;
+  }();
+  for (const int token : phrases) {
+    std::string_view wanted = spelling_of(token);
+    std::string_view ahead = rest;
+    bool matches = engine::same_name(take_word(wanted), word);
+    while (matches && !wanted.empty())
+      matches = engine::same_name(take_word(wanted), take_word(ahead));
+    if (!matches) continue;
+    rest = ahead;
+    return token;
+  }
+  return std::nullopt;
+}
+
 bool can_end_operand(int token) {
   return token == Token::TOKEN_WORD || token == Token::TOKEN_QUOTED_NAME ||
          token == Token::TOKEN_NUMBER || token == Token::TOKEN_CLOSE ||
@@ -158,9 +189,12 @@ int Tokens::next(Span& span) {
   changes_rows_ |= last_token_ == Token::TOKEN_UPDATE || last_token_ == Token::TOKEN_DELETE;
   bool touches_operand = can_end_operand(last_token_);
   Lexeme lexeme = Lexeme::blank;
+  std::optional<int> phrase;
   while (lexeme == Lexeme::blank || (lexeme == Lexeme::hint && !takes_hint)) {
     span = {rest_, place_};
     lexeme = take_lexeme(rest_);
+    if (lexeme == Lexeme::word)
+      phrase = take_phrase(span.text.substr(0, span.text.size() - rest_.size()), rest_);
     span.text.remove_suffix(rest_.size());
     for (const char byte : span.text) advance(place_, byte);
     if (std::exchange(touches_operand, false) && changes_rows_ && hides_a_clause(span.text)) {
@@ -174,7 +208,7 @@ int Tokens::next(Span& span) {
     engine::fail_at(span.place, ErrorCode::syntax, "the statement is not UTF-8");
   }
   before_last_ = std::exchange(last_, span);
-  token_before_last_ = std::exchange(last_token_, token_of(lexeme, span));
+  token_before_last_ = std::exchange(last_token_, phrase ? *phrase : token_of(lexeme, span));
   const bool is_term = lexeme != Lexeme::end && last_token_ != Token::TOKEN_COMMA &&
                        last_token_ != Token::TOKEN_CLOSE && last_token_ != Token::TOKEN_SEMICOLON;
   if (is_term && ++terms_ > limits::terms) {
@@ -214,7 +248,9 @@ void Tokens::refuse(const std::vector<int>& expected) const {
 std::vector<std::string_view> grammar_keywords() {
   std::vector<std::string_view> keywords;
   for (int token = Token::TOKEN_ALL; token < Grammar::YYNTOKENS; ++token) {
-    keywords.push_back(spelling_of(token));
+    for (std::string_view rest = spelling_of(token); !rest.empty();) {
+      if (const std::string_view word = take_word(rest); word.size() > 1) keywords.push_back(word);
+    }
   }
   return keywords;
 }
