@@ -1,7 +1,7 @@
 #pragma once
 
+#include "query/bind/grouping.h"
 #include "query/execute/row_source.h"
-#include "query/plan/select_plan.h"
 
 namespace regiondb::query {
 

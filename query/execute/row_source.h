@@ -18,12 +18,20 @@ class RowSource {
   virtual ~RowSource() = default;
   /// Valid until the next call; null at the end, after which it is not called again.
   virtual const Row* next() = 0;
+  /// Passes over a row; false at the end.
+  virtual bool skip() { return next() != nullptr; }
 };
 
+using Columns = std::shared_ptr<const std::vector<Column>>;
 using Rows = std::unique_ptr<RowSource>;
 
 /// Rows that are all known beforehand.
 Rows listed_rows(std::shared_ptr<const std::vector<Column>> columns, std::vector<Key> rows);
+
+/// For rows whose values are known only by their positions.
+inline Columns unnamed_columns(std::size_t count) {
+  return std::make_shared<const std::vector<Column>>(count);
+}
 
 /// Whether `condition`, which may be null, lets the row through.
 inline bool passes(const Node* condition, const Row& row, const Context& context) {

@@ -88,20 +88,25 @@ class SelectPlanner {
     binder_.aliases = items_;
     for (SortKey key : select_.order_by) {
       key.expression = bind_key(key.expression, "ORDER BY", true);
-      plan_.order.push_back(key);
-      check_list_length(plan_.order.size(), key.expression->place, "keys in ORDER BY");
+      order_.push_back(key);
+      check_list_length(order_.size(), key.expression->place, "keys in ORDER BY");
     }
     group_rows();
     if (select_.distinct) add_grouping(plan_.outputs, nullptr, true);
     convert_outputs();
     plan_.limit = binder_.bind_count(select_.limit, "LIMIT");
-    plan_.offset = binder_.bind_count(select_.offset, "OFFSET");
+    const NodePtr offset = binder_.bind_count(select_.offset, "OFFSET");
     if (relation_) {
       if (!binder_.alias_is_used()) refuse_glued_clause(select_.from, *relation_);
       plan_reads(std::move(terms));
     } else {
-      plan_.condition = conjunction_of(std::move(terms));
+      plan_.root = filtered(one_row(), conjunction_of(std::move(terms)));
     }
+    for (Grouping& grouping : groupings_) plan_.root = grouped(plan_.root, std::move(grouping));
+    const Projection projection{plan_.outputs, plan_.columns, is_whole_row_};
+    plan_.root = sliced(
+        order_.empty() ? projected(plan_.root, projection) : sorted(plan_.root, order_, projection),
+        plan_.limit, offset);
     return std::make_shared<SelectPlan>(std::move(plan_));
   }
 
@@ -176,7 +181,7 @@ class SelectPlanner {
     const NodePtr having =
         select_.having ? binder_.bind_condition(select_.having, "HAVING") : nullptr;
     if (!keys.empty() || having || std::ranges::any_of(plan_.outputs, has_aggregate) ||
-        std::ranges::any_of(plan_.order, has_aggregate, &SortKey::expression)) {
+        std::ranges::any_of(order_, has_aggregate, &SortKey::expression)) {
       add_grouping(keys, having, false);
     }
   }
@@ -191,25 +196,25 @@ class SelectPlanner {
     const auto is_key = [&](const SortKey& key) {
       return is_among(key.expression, keys, std::identity());
     };
-    if ((is_distinct || !select_.distinct) && std::ranges::all_of(plan_.order, is_key)) {
-      grouping.keys = std::exchange(plan_.order, {});
+    if ((is_distinct || !select_.distinct) && std::ranges::all_of(order_, is_key)) {
+      grouping.keys = std::exchange(order_, {});
     }
     for (const NodePtr& key : keys) {
       if (!is_among(key, grouping.keys, &SortKey::expression)) grouping.keys.push_back({key});
     }
     Regrouper regrouper(grouping);
     for (NodePtr& output : plan_.outputs) output = regrouper.rebind(output);
-    for (SortKey& key : plan_.order) key.expression = regrouper.rebind(key.expression);
+    for (SortKey& key : order_) key.expression = regrouper.rebind(key.expression);
     if (having) grouping.having = regrouper.rebind(having);
     grouping.columns = std::make_shared<const std::vector<Column>>(grouping.keys.size() +
                                                                    grouping.aggregates.size());
-    plan_.groupings.push_back(std::move(grouping));
+    groupings_.push_back(std::move(grouping));
   }
 
   void plan_reads(Nodes terms) {
-    const Grouping* grouping = plan_.groupings.empty() ? nullptr : plan_.groupings.data();
+    const Grouping* grouping = groupings_.empty() ? nullptr : groupings_.data();
     Request request{.terms = std::move(terms),
-                    .order = grouping != nullptr ? grouping->keys : plan_.order,
+                    .order = grouping != nullptr ? grouping->keys : order_,
                     .order_shows = grouping == nullptr,
                     .as_of = binder_.bind_time(select_.from.time.as_of)};
     Node used{.operation = Operation::row,
@@ -217,9 +222,11 @@ class SelectPlanner {
     for (const SortKey& key : request.order) used.operands.push_back(key.expression);
     request.columns = engine::columns_read(used);
     if (grouping != nullptr && grouping->keys.empty()) plan_extremes(grouping->aggregates, request);
-    plan_.access = plan_access(relation_, std::move(request), select_.from.hints, binder_);
-    plan_.is_whole_row = grouping == nullptr && !relation_->tenant && !relation_->wide &&
-                         select_.items.size() == 1 && !select_.items[0].expression;
+    plan_.root = extremes_of(
+        std::move(extremes_),
+        scan_of(plan_access(relation_, std::move(request), select_.from.hints, binder_)));
+    is_whole_row_ = grouping == nullptr && !relation_->tenant && !relation_->wide &&
+                    select_.items.size() == 1 && !select_.items[0].expression;
   }
 
   void plan_extremes(const Nodes& aggregates, const Request& all_rows) {
@@ -227,7 +234,7 @@ class SelectPlanner {
     if (aggregates.size() > most_extremes) return;
     for (const NodePtr& aggregate : aggregates) {
       const bool is_min = aggregate->operation == Operation::min;
-      if (!is_min && aggregate->operation != Operation::max) return plan_.extremes.clear();
+      if (!is_min && aggregate->operation != Operation::max) return extremes_.clear();
       const NodePtr& operand = aggregate->operands[0];
       Request request = all_rows;
       request.order = {{operand, is_min ? Direction::ascending : Direction::descending}};
@@ -237,8 +244,8 @@ class SelectPlanner {
         request.terms.push_back(
             engine::typed({.operation = Operation::negation, .operands = {is_null}}));
       }
-      plan_.extremes.push_back(plan_access(relation_, request, select_.from.hints, binder_));
-      if (!plan_.extremes.back()->can_order()) return plan_.extremes.clear();
+      extremes_.push_back(plan_access(relation_, request, select_.from.hints, binder_));
+      if (!extremes_.back()->can_order()) return extremes_.clear();
     }
   }
 
@@ -247,6 +254,10 @@ class SelectPlanner {
   StatementBinder binder_;
   /// Bound, and with `*` spelled out.
   std::vector<SelectItem> items_;
+  std::vector<std::unique_ptr<Access>> extremes_;
+  std::vector<Grouping> groupings_;
+  std::vector<SortKey> order_;
+  bool is_whole_row_ = false;
   SelectPlan plan_;
 };
 

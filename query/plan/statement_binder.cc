@@ -8,8 +8,8 @@
 #include "engine/value/compare.h"
 #include "engine/value/convert.h"
 #include "query/execute/accumulator.h"
-#include "query/execute/select.h"
 #include "query/plan/glued_words.h"
+#include "query/plan/select_plan.h"
 #include "query/schema/sequences.h"
 #include "regiondb/limits.h"
 
@@ -23,7 +23,7 @@ std::vector<Key> rows_of_subquery(SelectPlan& plan, Planning& planning, std::siz
   const std::uint64_t budget = std::max(context.store().options().sort_bytes, least_budget_bytes);
   std::uint64_t& bytes = planning.subquery_bytes;
   std::vector<Key> rows;
-  const auto source = open_select(plan, context);
+  const auto source = plan.root->open(context, {}).rows;
   while (rows.size() < most) {
     const Row* row = source->next();
     if (row == nullptr) break;
@@ -86,16 +86,6 @@ NodePtr StatementBinder::bind_count(const NodePtr& count, std::string_view claus
   NodePtr bound = bind_without_columns(count);
   engine::require_kind(*bound, {Type::Kind::integer, Type::Kind::bigint}, clause, "an integer");
   return bound;
-}
-
-std::optional<std::uint64_t> count_of(const NodePtr& count, const Context& context) {
-  if (!count) return std::nullopt;
-  const Value value = engine::evaluate(*count, context.inputs());
-  if (value.is_null() || value.as<std::int64_t>() < 0) {
-    engine::fail_at(count->place, ErrorCode::out_of_range, "{} is not a number of rows",
-                    value.to_string());
-  }
-  return value.as<std::int64_t>();
 }
 
 void StatementBinder::check_assignable(const Node& value, std::size_t position) const {

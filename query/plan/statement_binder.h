@@ -99,7 +99,4 @@ class StatementBinder : public engine::Binder {
   StatementBinder* scope_ = this;
 };
 
-/// The value of a bound LIMIT or OFFSET, if there is one.
-std::optional<std::uint64_t> count_of(const NodePtr& count, const Context& context);
-
 }  // namespace regiondb::query

@@ -2,8 +2,8 @@
 // that names its row by key needs no transaction, as the Modifier checks the whole condition.
 
 #include "query/execute/read.h"
+#include "query/execute/shown.h"
 #include "query/execute/wide_rows.h"
-#include "query/statements/explain.h"
 #include "query/statements/statement_batch.h"
 #include "regiondb/limits.h"
 

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "engine/value/convert.h"
-#include "query/execute/select.h"
 #include "query/execute/wide_rows.h"
 #include "query/statements/explain.h"
 #include "query/statements/spelling.h"
@@ -55,7 +54,7 @@ class InsertPlan : public Plan {
       run.add(row, [&](std::size_t i) { return engine::evaluate(*row[i], context.inputs()); });
     }
     if (select_) {
-      const Rows rows = open_select(*select_, context);
+      const Rows rows = select_->root->open(context, {}).rows;
       while (const Row* row = rows->next()) {
         run.add(select_->outputs, [&](std::size_t i) { return row->values()[i]; });
       }
@@ -72,7 +71,7 @@ class InsertPlan : public Plan {
 
   void explain(Context& context, Lines& lines) override {
     if (select_) {
-      explain_select(*select_, context, lines);
+      select_->root->explain(context, {}, lines);
     } else {
       lines.push_back(fmt::format("VALUES, rows: {}", rows_.size()));
     }

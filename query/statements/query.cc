@@ -1,4 +1,3 @@
-#include "query/execute/select.h"
 #include "query/statements/explain.h"
 #include "query/statements/statements.h"
 
@@ -30,16 +29,17 @@ class QueryPlan : public Plan {
 
   Outcome run(Context& context) override {
     const std::uint64_t most = context.store().options().max_result_rows;
-    if (most == 0) return {select_->columns, open_select(*select_, context)};
+    if (most == 0) return {select_->columns, select_->root->open(context, {}).rows};
     if (const auto limit = count_of(select_->limit, context); limit > most) {
       engine::fail_at(select_->limit->place, ErrorCode::limit_exceeded,
                       "LIMIT {} is above max_result_rows, {}", *limit, most);
     }
-    return {select_->columns, std::make_unique<CappedRows>(open_select(*select_, context), most)};
+    return {select_->columns,
+            std::make_unique<CappedRows>(select_->root->open(context, {}).rows, most)};
   }
 
   void explain(Context& context, Lines& lines) override {
-    explain_select(*select_, context, lines);
+    select_->root->explain(context, {}, lines);
   }
   [[nodiscard]] bool needs_snapshot() const override { return true; }
 

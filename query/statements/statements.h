@@ -23,8 +23,6 @@ struct Outcome {
 
 Outcome listed_outcome(std::vector<Column> columns, std::vector<Key> rows);
 
-using Lines = std::vector<std::string>;
-
 /// A query or write that is bound to its tables' schemas, and can be run many times.
 class Plan {
  public:
