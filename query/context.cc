@@ -1,6 +1,35 @@
 #include "query/context.h"
 
+#include <algorithm>
+
 namespace regiondb::query {
+
+Context::Context(std::shared_ptr<SessionState> session)
+    : schema(session->schema), session_(std::move(session)), stop_(session_->stop_token()) {
+  // A limit of centuries would overflow the clock.
+  const auto limit =
+      std::min<std::chrono::milliseconds>(session_->options.time_limit, std::chrono::years(100));
+  if (limit.count() > 0) deadline_ = std::chrono::steady_clock::now() + limit;
+}
+
+void Context::fail_if_cancelled() const {
+  if (stop_.stop_requested()) engine::fail(ErrorCode::cancelled, "the statement was cancelled");
+  if (std::chrono::steady_clock::now() > deadline_) {
+    engine::fail(ErrorCode::cancelled, "the statement ran past its time limit of {} ms",
+                 session_->options.time_limit.count());
+  }
+}
+
+void Context::own_parameters(std::size_t count) {
+  if (parameters.data() != owned_.data()) owned_.assign(parameters.begin(), parameters.end());
+  owned_.resize(std::max(owned_.size(), count));
+  parameters = owned_;
+}
+
+std::size_t Context::free_bytes() const {
+  const std::size_t budget = store().options().sort_bytes / 2;
+  return budget - std::min(budget, held_bytes);
+}
 
 Timestamp Context::now() {
   if (now_) return *now_;

@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <optional>
-#include <vector>
 
 #include "query/statements/statements.h"
 
@@ -16,7 +15,6 @@ class Execution {
   Result<const Row*> next();
 
   Context context;
-  std::vector<Value> parameters;
   std::shared_ptr<Plan> plan;
   Outcome outcome;
 

@@ -38,8 +38,9 @@ void Prepared::run_until_current(Execution& execution, const std::vector<Value>&
     }
   }
   if (execution.outcome.rows) {
-    context.parameters = execution.parameters = parameters;
+    context.own_parameters(0);
   } else {
+    if (execution.plan) execution.plan->note_work(context.counters);
     context.release_snapshot();
   }
 }
@@ -60,14 +61,16 @@ void Prepared::run_once(Execution& execution) {
     const auto started = std::chrono::steady_clock::now();
     Planning planning{context, statement_};
     const auto plan = make_plan(planning);
+    context.own_parameters(plan->slots);
     execution.outcome =
         run_explain(*plan, planning, statement_.explain == Explain::analyze, started);
   } else {
-    execution.plan = plan_ && schemas_are_current(context) ? plan_ : plan_and_keep(context);
+    execution.plan = plan_ && is_current(context) ? plan_ : plan_and_keep(context);
     const bool searches =
         std::holds_alternative<Change>(statement_.body) && execution.plan->needs_snapshot();
     if (searches && !context.is_bound())
       return context.run_serializably([&] { run_once(execution); });
+    if (execution.plan->slots > 0) context.own_parameters(execution.plan->slots);
     execution.outcome = execution.plan->run(context);
   }
 }
@@ -92,7 +95,8 @@ bool Prepared::note_types(std::span<const Value> parameters) {
   return same;
 }
 
-bool Prepared::schemas_are_current(Context& context) const {
+bool Prepared::is_current(Context& context) const {
+  if (rests_on_estimates_ && plan_->work >= work_between_choices) return false;
   return std::ranges::all_of(relations_, [&](const auto& relation) {
     return relation->is_current(
         context, plan_->needs_snapshot() ? context.snapshot() : context.snapshot_if_bound());
@@ -100,13 +104,16 @@ bool Prepared::schemas_are_current(Context& context) const {
 }
 
 std::shared_ptr<Plan> Prepared::make_plan(Planning& planning) const {
+  std::shared_ptr<Plan> plan;
   if (const auto* select = std::get_if<Select>(&statement_.body)) {
-    return plan_query(*select, planning);
+    plan = plan_query(*select, planning);
+  } else if (const auto* insert = std::get_if<Insert>(&statement_.body)) {
+    plan = plan_insert(*insert, planning);
+  } else {
+    plan = plan_change(std::get<Change>(statement_.body), planning);
   }
-  if (const auto* insert = std::get_if<Insert>(&statement_.body)) {
-    return plan_insert(*insert, planning);
-  }
-  return plan_change(std::get<Change>(statement_.body), planning);
+  if (planning.slots > statement_.parameter_count) plan->slots = planning.slots;
+  return plan;
 }
 
 std::shared_ptr<Plan> Prepared::plan_and_keep(Context& context) {
@@ -116,12 +123,16 @@ std::shared_ptr<Plan> Prepared::plan_and_keep(Context& context) {
   const auto* insert = std::get_if<Insert>(&statement_.body);
   const bool has_list =
       parameter_types_.size() > many_parameters && (insert == nullptr || insert->select);
-  if (!has_list && statement_.subqueries.empty()) {
+  if (!has_list && !is_planned_each_run_) {
     Planning planning{context, statement_, parameter_types_};
     auto plan = engine::guarded([&] { return make_plan(planning); });
     // It may have failed only for the type that a parameter had before it was NULL.
-    if (plan.ok() || std::ranges::none_of(context.parameters, &Value::is_null)) {
+    if (plan.ok() || std::ranges::none_of(context.parameters.first(statement_.parameter_count),
+                                          &Value::is_null)) {
+      is_planned_each_run_ = planning.is_for_one_run;
+      if (is_planned_each_run_) return std::move(plan).value();
       relations_ = std::move(planning.relations);
+      rests_on_estimates_ = planning.rests_on_estimates;
       return plan_ = std::move(plan).value();
     }
     parameter_types_.clear();

@@ -26,7 +26,7 @@ class Prepared {
   [[nodiscard]] bool writes_what_it_reads() const;
   /// False if they differ from those that the plan was made for.
   bool note_types(std::span<const Value> parameters);
-  [[nodiscard]] bool schemas_are_current(Context& context) const;
+  [[nodiscard]] bool is_current(Context& context) const;
   std::shared_ptr<Plan> make_plan(Planning& planning) const;
   std::shared_ptr<Plan> plan_and_keep(Context& context);
 
@@ -35,6 +35,8 @@ class Prepared {
   /// Kept only to be recorded.
   std::string sql_;
   std::shared_ptr<Plan> plan_;
+  bool is_planned_each_run_ = false;
+  bool rests_on_estimates_ = false;
   std::vector<Type> parameter_types_;
   std::vector<std::shared_ptr<const Relation>> relations_;
 };

@@ -14,6 +14,7 @@ Result<const Row*> query::Execution::next() {
   if (!row.ok()) error_ = row.error();
   if (!row.ok() || row.value() == nullptr) {
     outcome.rows.reset();
+    if (plan) plan->note_work(context.counters);
     context.release_snapshot();
   }
   return row;

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string_view>
 
 namespace regiondb::engine {
 
-/// A temporary file that is written once and then read once. It is removed with this object.
+/// A temporary file that is written once and then read. It is removed with this object.
 /// Errors are `io`, and name the file. Calls are not buffered.
 class ScratchFile {
  public:
@@ -18,6 +19,8 @@ class ScratchFile {
   virtual void close() = 0;
   /// Fills `buffer` with the next bytes and returns how many, which is fewer only at the end.
   virtual std::size_t read(std::span<char> buffer) = 0;
+  /// The same from any offset. This keeps a descriptor.
+  virtual std::size_t read_at(std::uint64_t offset, std::span<char> buffer) = 0;
 };
 
 /// Where temporary files go. Any thread may use it.

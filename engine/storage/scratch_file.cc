@@ -37,14 +37,27 @@ class EnvScratchFile final : public ScratchFile {
     rocksdb::Slice bytes;
     check(reader->Read(buffer.size(), &bytes, buffer.data()));
     bytes_read_ += bytes.size();
+    return copy_into(buffer, bytes);
+  }
+
+  std::size_t read_at(std::uint64_t offset, std::span<char> buffer) override {
+    close();
+    if (!seeker_) check(database_.env.NewRandomAccessFile(path_, &seeker_, {}));
+    rocksdb::Slice bytes;
+    check(seeker_->Read(offset, buffer.size(), &bytes, buffer.data()));
+    return copy_into(buffer, bytes);
+  }
+
+ private:
+  static std::size_t copy_into(std::span<char> buffer, rocksdb::Slice bytes) {
     if (bytes.data() != buffer.data()) std::memcpy(buffer.data(), bytes.data(), bytes.size());
     return bytes.size();
   }
 
- private:
   Database& database_;
   std::string path_;
   std::unique_ptr<rocksdb::WritableFile> writer_;
+  std::unique_ptr<rocksdb::RandomAccessFile> seeker_;
   std::uint64_t bytes_read_ = 0;
 };
 

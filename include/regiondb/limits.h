@@ -12,10 +12,16 @@ inline constexpr std::size_t row_bytes = std::size_t{32} << 20;
 /// One row's entries in one search index, where each word repeats the key and the included columns.
 inline constexpr std::size_t search_entries_bytes = std::size_t{256} << 20;
 inline constexpr std::size_t statement_bytes = std::size_t{64} << 20;
-/// Levels of an expression. A chain of ANDs or of ORs, or an IN list, is one level.
+/// Levels of an expression or a query. A chain of ANDs or of ORs, or an IN list, is one level.
 inline constexpr std::size_t nesting = 250;
 /// The values, names and operators of one expression, or of all those in one statement.
 inline constexpr std::size_t terms = 2'000'000;
+/// The tables, views and subqueries of one FROM.
+inline constexpr std::size_t joined_tables = 128;
+/// The queries in one chain of UNION, INTERSECT and EXCEPT.
+inline constexpr std::size_t set_operands = 2000;
+/// How often one statement may read views and queries of WITH, also through each other.
+inline constexpr std::size_t view_uses = 1000;
 /// The characters between two `%` of a LIKE pattern, if a `_` is among them.
 inline constexpr std::size_t like_characters = 10'000;
 inline constexpr std::size_t name_bytes = 1024;

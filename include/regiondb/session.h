@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <iterator>
@@ -44,6 +45,9 @@ struct SessionOptions {
   Transaction* transaction = nullptr;
   /// Hears of each read as it ends, on the calling thread. It must not throw or use the session.
   std::function<void(const TableRead&)> on_read{};
+  /// A query or write that takes longer, until its last row is read, fails with `cancelled`.
+  /// 0 for no limit.
+  std::chrono::milliseconds time_limit{};
 };
 
 /// The outcome of a statement. A query's rows are computed as they are read, from one snapshot;

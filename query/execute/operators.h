@@ -11,7 +11,7 @@
 
 namespace regiondb::query {
 
-OperatorPtr scan_of(std::unique_ptr<Access> access);
+OperatorPtr scan_of(std::shared_ptr<Access> access);
 /// The first row of each, if each has a path in its order, and otherwise the rows of `all`.
 OperatorPtr extremes_of(std::vector<std::unique_ptr<Access>> extremes, OperatorPtr all);
 /// It has no columns.
@@ -34,6 +34,8 @@ OperatorPtr projected(OperatorPtr input, Projection projection);
 OperatorPtr sorted(OperatorPtr input, std::vector<SortKey> order, Projection projection);
 /// Either may be null.
 OperatorPtr sliced(OperatorPtr input, NodePtr limit, NodePtr offset);
+/// For an input that was not asked for the order that its reader wants.
+OperatorPtr unordered(OperatorPtr input);
 
 /// The value of a bound LIMIT or OFFSET, if there is one.
 std::optional<std::uint64_t> count_of(const NodePtr& count, const Context& context);

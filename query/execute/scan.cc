@@ -9,7 +9,7 @@ namespace {
 
 class TableScan : public Operator {
  public:
-  explicit TableScan(std::unique_ptr<Access> access) : access_(std::move(access)) {}
+  explicit TableScan(std::shared_ptr<Access> access) : access_(std::move(access)) {}
 
   Stream open(Context& context, Wanted wanted) const override {
     Path path = access_->path(context, wanted);
@@ -23,7 +23,7 @@ class TableScan : public Operator {
   }
 
  private:
-  std::unique_ptr<Access> access_;
+  std::shared_ptr<Access> access_;
 };
 
 /// The first row of each input that has one.
@@ -92,7 +92,7 @@ class OneRow : public Operator {
 
 }  // namespace
 
-OperatorPtr scan_of(std::unique_ptr<Access> access) {
+OperatorPtr scan_of(std::shared_ptr<Access> access) {
   return std::make_shared<TableScan>(std::move(access));
 }
 

@@ -44,18 +44,11 @@ void explain_ranges(std::string_view label, std::span<const Range> ranges,
 
 std::size_t hidden_parts_of(const Relation& relation) { return relation.tenant ? 1 : 0; }
 
-Nodes key_columns_of(const Relation& relation) {
-  Nodes columns;
-  for (const std::size_t position : relation.key) columns.push_back(relation.column(position));
-  return columns;
-}
-
 void explain_leg(const Relation& relation, const Leg& leg, bool covers, Lines& lines) {
   const Scan& scan = leg.scan;
   const std::string& table = relation.spec().name;
   if (const IndexSpec* index = leg.layout->index) {
-    lines.push_back(fmt::format("INDEX SCAN {} USING {} ({}{})", table, index->name,
-                                name_of(index->kind), covers ? ", covering" : ""));
+    lines.push_back(shown_index_scan(relation, *index, covers));
   } else {
     const bool is_full = leg.narrowness == 0 && leg.tails.empty();
     lines.push_back((is_full ? "FULL SCAN " : "RANGE SCAN ") + table);
@@ -90,6 +83,15 @@ std::string shown_key(const SortKey& key) {
   const std::string_view nulls = ascending ? " NULLS LAST" : " NULLS FIRST";
   return fmt::format("{}{}{}", shown_expression(key.expression), ascending ? "" : " DESC",
                      key.nulls_largest ? nulls : "");
+}
+
+std::string shown_hash(const Nodes& keys) {
+  return keys.empty() ? "KEPT ROWS OF" : "HASH BY " + joined(keys, shown_expression) + " OF";
+}
+
+std::string shown_index_scan(const Relation& relation, const IndexSpec& index, bool covers) {
+  return fmt::format("INDEX SCAN {} USING {} ({}{})", relation.spec().name, index.name,
+                     name_of(index.kind), covers ? ", covering" : "");
 }
 
 void explain_under(std::string heading, Lines& lines, const std::function<void()>& explain) {

@@ -74,6 +74,10 @@ std::optional<std::uint64_t> count_of(const NodePtr& count, const Context& conte
   return value.as<std::int64_t>();
 }
 
+OperatorPtr unordered(OperatorPtr input) {
+  return std::make_shared<Slice>(std::move(input), nullptr, nullptr);
+}
+
 OperatorPtr sliced(OperatorPtr input, NodePtr limit, NodePtr offset) {
   if (!limit && !offset) return input;
   return std::make_shared<Slice>(std::move(input), std::move(limit), std::move(offset));

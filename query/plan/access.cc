@@ -24,8 +24,6 @@ constexpr double least_skipped_cost = 600;
 /// A table is taken to have this many rows at least, since one that is tiny now may not stay so.
 constexpr double fewest_table_rows = 100;
 
-constexpr std::uint64_t work_between_choices = 10'000;
-
 Timestamp time_in(const Node& as_of, const Context& context) {
   Value time = engine::evaluate(as_of, context.inputs());
   if (time.is_null())
@@ -345,6 +343,27 @@ Access::Access(std::shared_ptr<const Relation> relation, Request request, bool u
 
 bool Access::can_order() const {
   return std::ranges::any_of(routes_, [](const Route& route) { return route.order.has_value(); });
+}
+
+std::vector<const Route*> Access::routes() const {
+  if (!hinted_.empty()) return hinted_;
+  std::vector<const Route*> all;
+  all.reserve(routes_.size());
+  for (const Route& route : routes_) all.push_back(&route);
+  return all;
+}
+
+std::uint64_t Access::fewest_rows(const Context& context) const {
+  std::uint64_t fewest = UINT64_MAX;
+  for (const Route& route : routes_) {
+    const std::optional<Leg> leg = route.leg(context.inputs());
+    if (!leg) continue;
+    if (leg->is_empty || route.is_unique()) return leg->is_empty ? 0 : 1;
+    if (leg->narrowness == 0 && route.layout->index != nullptr) continue;
+    context.check_cancelled();
+    fewest = std::min(fewest, relation_->table.estimate(leg->scan).value().rows);
+  }
+  return fewest;
 }
 
 Path Access::path(Context& context, std::optional<std::uint64_t> limit) {

@@ -32,6 +32,12 @@ struct Path {
   bool covers = false;
 };
 
+inline std::uint64_t work_in(const ScanCounters& counters) {
+  return counters.regions_sought + counters.entries_read + counters.rows_read;
+}
+/// After so much, a choice that rests on estimates is made anew.
+inline constexpr std::uint64_t work_between_choices = 10'000;
+
 /// Finds the cheapest path to a request's rows.
 ///
 /// Estimates cost as much as reading a thousand entries, so a choice of index is kept from one run
@@ -48,13 +54,15 @@ class Access {
 
   /// `limit` is the most rows that will be read if they come in order.
   Path path(Context& context, std::optional<std::uint64_t> limit);
-  void note_work(const ScanCounters& counters) {
-    work_since_choice_ += counters.regions_sought + counters.entries_read + counters.rows_read;
-  }
+  void note_work(const ScanCounters& counters) { work_since_choice_ += work_in(counters); }
 
   [[nodiscard]] const Relation& relation() const { return *relation_; }
   [[nodiscard]] bool is_lookup() const { return hinted_.empty() && routes_[0].is_unique(); }
   [[nodiscard]] bool can_order() const;
+  /// Those that it may take.
+  [[nodiscard]] std::vector<const Route*> routes() const;
+  /// What the narrowest of them would read.
+  [[nodiscard]] std::uint64_t fewest_rows(const Context& context) const;
 
  private:
   class Chooser;

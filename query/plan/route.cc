@@ -175,6 +175,12 @@ Intervals rounded_keys(Intervals values, std::uint8_t scale) {
 
 bool Layout::is_rounded(std::size_t part) const { return engine::may_outgrow_scale(*parts[part]); }
 
+Nodes key_columns_of(const Relation& relation) {
+  Nodes columns;
+  for (const std::size_t position : relation.key) columns.push_back(relation.column(position));
+  return columns;
+}
+
 std::vector<Layout> layouts_of(const Relation& relation) {
   std::vector<Layout> layouts = {layout_of(relation, nullptr)};
   for (const IndexInfo& index : relation.schema->indexes) {

@@ -35,6 +35,7 @@ struct Layout {
   }
 };
 
+Nodes key_columns_of(const Relation& relation);
 /// The primary key's, and then those of the indexes that can be read, oldest first.
 std::vector<Layout> layouts_of(const Relation& relation);
 

@@ -1,9 +1,14 @@
 // UPDATE and DELETE find their rows in a transaction, and compute each change in a Modifier. One
 // that names its row by key needs no transaction, as the Modifier checks the whole condition.
 
+#include <algorithm>
+
+#include "query/bind/bind_query.h"
 #include "query/execute/read.h"
 #include "query/execute/shown.h"
 #include "query/execute/wide_rows.h"
+#include "query/plan/planner.h"
+#include "query/plan/rebind.h"
 #include "query/statements/statement_batch.h"
 #include "regiondb/limits.h"
 
@@ -17,16 +22,24 @@ class ChangePlan : public Plan {
       : relation_(*relation),
         assignments_(change.assignments, *relation, binder),
         limit_(binder.bind_count(change.limit, "LIMIT")) {
-    Request request{.terms = binder.bind_where(change.rows.where), .columns = relation->key};
+    Request request{.terms = binder.bind_terms(change.rows.where, "WHERE"),
+                    .columns = relation->key};
     condition_ = conjunction_of(request.terms);
-    access_ = plan_access(relation, std::move(request), change.rows.hints, binder);
+    Nodes computed = assignments_.values();
+    computes_ahead_ =
+        (condition_ && !suits_modifier(*condition_)) ||
+        std::ranges::any_of(computed, [](const NodePtr& x) { return !suits_modifier(*x); });
+    if (computes_ahead_)
+      request.columns = columns_in(std::move(computed), columns_in(key_columns_of(*relation)));
+    access_ = plan_access(bound_table(relation, binder.scope.members[0], change.rows.hints),
+                          std::move(request));
   }
 
   Outcome run(Context& context) override {
     Run run{*this, context, StatementBatch(relation_, context)};
     const auto limit = count_of(limit_, context);
     Path path = access_->path(context, limit);
-    if (path.kind == Path::Kind::lookup) {
+    if (!needs_snapshot()) {
       if (path.key && limit != 0 && may_exist(*path.key, context)) run.add(*path.key);
       const Result<void> written = engine::guarded([&] { run.batch.write(); });
       if (written.ok()) return {.changed = run.changed};
@@ -44,7 +57,11 @@ class ChangePlan : public Plan {
       Key key;
       key.reserve(relation_.key.size());
       for (const std::size_t position : relation_.key) key.push_back(row->values()[position]);
-      run.add(std::move(key));
+      if (computes_ahead_) {
+        run.add(std::move(key), assignments_.computed_for(*row, context));
+      } else {
+        run.add(std::move(key));
+      }
     }
     // While a cursor is open, a transaction keeps the versions that it can see.
     rows.reset();
@@ -59,7 +76,9 @@ class ChangePlan : public Plan {
     lines.push_back((assignments_.empty() ? "DELETE FROM " : "UPDATE ") + relation_.spec().name);
   }
 
-  [[nodiscard]] bool needs_snapshot() const override { return !access_->is_lookup(); }
+  [[nodiscard]] bool needs_snapshot() const override {
+    return computes_ahead_ || !access_->is_lookup();
+  }
 
  private:
   struct Run {
@@ -76,17 +95,30 @@ class ChangePlan : public Plan {
                    [this](Row& row, bool exists) { return edit(row, exists); });
     }
 
-    Edit edit(Row& row, bool exists) {
+    /// With the values that were computed ahead.
+    void add(Key key, std::vector<Value> values) {
+      std::size_t bytes = 0;
+      for (const Value& part : key) bytes += content_bytes(part);
+      for (const Value& value : values) bytes += content_bytes(value);
+      Batch& steps = batch.step(key.size() + values.size(), bytes);
+      steps.modify(plan.relation_.table, std::move(key),
+                   [this, ahead = std::move(values)](Row& row, bool exists) {
+                     return edit(row, exists, &ahead);
+                   });
+    }
+
+    Edit edit(Row& row, bool exists, const std::vector<Value>* ahead = nullptr) {
       batch.check_row(row);
-      return exists ? edit_as(plan.relation_, row, [this](Row& seen) { return change(seen); })
+      return exists ? edit_as(plan.relation_, row, [&](Row& seen) { return change(seen, ahead); })
                     : Edit::keep;
     }
 
-    Edit change(Row& row) {
-      if (!passes(plan.condition_.get(), row, context)) return Edit::keep;
+    Edit change(Row& row, const std::vector<Value>* ahead) {
+      if (ahead == nullptr && !passes(plan.condition_.get(), row, context)) return Edit::keep;
       ++changed;
       if (plan.assignments_.empty()) return Edit::erase;
-      plan.assignments_.apply(row, context);
+      plan.assignments_.assign(
+          row, ahead != nullptr ? *ahead : plan.assignments_.computed_for(row, context));
       return Edit::write;
     }
   };
@@ -115,6 +147,8 @@ class ChangePlan : public Plan {
   Assignments assignments_;
   NodePtr limit_;
   NodePtr condition_;
+  /// The condition and the values are computed as the rows are found, and not again.
+  bool computes_ahead_ = false;
   std::unique_ptr<Access> access_;
 };
 

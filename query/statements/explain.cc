@@ -29,8 +29,8 @@ Outcome run_explain(Plan& plan, const Planning& planning, bool analyze,
   Context& context = planning.context;
   const Clock::duration planning_time = Clock::now() - started;
   Lines lines;
-  for (const auto& subquery : planning.subqueries) {
-    explain_under("SUBQUERY", lines, [&] { subquery->root->explain(context, {}, lines); });
+  for (const auto& [heading, subquery] : planning.subqueries) {
+    explain_under(heading, lines, [&, &root = *subquery] { root.explain(context, {}, lines); });
   }
   plan.explain(context, lines);
   if (analyze) {

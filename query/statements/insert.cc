@@ -38,7 +38,7 @@ class InsertPlan : public Plan {
     };
     if (insert.select) {
       select_ = plan_select(*insert.select, planning);
-      check(select_->outputs);
+      check(select_->query->outputs);
     }
     StatementBinder without_columns(planning);
     rows_ = insert.rows;
@@ -56,7 +56,7 @@ class InsertPlan : public Plan {
     if (select_) {
       const Rows rows = select_->root->open(context, {}).rows;
       while (const Row* row = rows->next()) {
-        run.add(select_->outputs, [&](std::size_t i) { return row->values()[i]; });
+        run.add(select_->query->outputs, [&](std::size_t i) { return row->values()[i]; });
       }
     }
     try {
@@ -80,7 +80,7 @@ class InsertPlan : public Plan {
                                 relation_->spec().name));
   }
 
-  [[nodiscard]] bool needs_snapshot() const override { return select_ != nullptr; }
+  [[nodiscard]] bool needs_snapshot() const override { return select_.has_value(); }
 
  private:
   struct Run {
@@ -185,7 +185,7 @@ class InsertPlan : public Plan {
   std::vector<std::size_t> targets_;
   Assignments assignments_;
   std::vector<Nodes> rows_;
-  std::shared_ptr<SelectPlan> select_;
+  std::optional<SelectPlan> select_;
 };
 
 }  // namespace

@@ -1,4 +1,5 @@
-#include "query/statements/explain.h"
+#include "query/bind/bind_query.h"
+#include "query/plan/planner.h"
 #include "query/statements/statements.h"
 
 namespace regiondb::query {
@@ -25,29 +26,34 @@ class CappedRows : public RowSource {
 
 class QueryPlan : public Plan {
  public:
-  explicit QueryPlan(std::shared_ptr<SelectPlan> select) : select_(std::move(select)) {}
+  explicit QueryPlan(SelectPlan select) : select_(std::move(select)) {}
 
   Outcome run(Context& context) override {
     const std::uint64_t most = context.store().options().max_result_rows;
-    if (most == 0) return {select_->columns, select_->root->open(context, {}).rows};
-    if (const auto limit = count_of(select_->limit, context); limit > most) {
-      engine::fail_at(select_->limit->place, ErrorCode::limit_exceeded,
+    if (most == 0) return {select_.query->columns, select_.root->open(context, {}).rows};
+    if (const auto limit = count_of(select_.query->limit, context); limit > most) {
+      engine::fail_at(select_.query->limit->place, ErrorCode::limit_exceeded,
                       "LIMIT {} is above max_result_rows, {}", *limit, most);
     }
-    return {select_->columns,
-            std::make_unique<CappedRows>(select_->root->open(context, {}).rows, most)};
+    return {select_.query->columns,
+            std::make_unique<CappedRows>(select_.root->open(context, {}).rows, most)};
   }
 
   void explain(Context& context, Lines& lines) override {
-    select_->root->explain(context, {}, lines);
+    select_.root->explain(context, {}, lines);
   }
   [[nodiscard]] bool needs_snapshot() const override { return true; }
 
  private:
-  std::shared_ptr<SelectPlan> select_;
+  SelectPlan select_;
 };
 
 }  // namespace
+
+SelectPlan plan_select(const Select& select, Planning& planning) {
+  const BoundQueryPtr query = bind_query(select, planning);
+  return {query, plan_rows(*query, demand_for_all(*query), planning)};
+}
 
 std::shared_ptr<Plan> plan_query(const Select& select, Planning& planning) {
   return std::make_shared<QueryPlan>(plan_select(select, planning));

@@ -33,12 +33,22 @@ Assignments::Assignments(std::span<const Assignment> assignments, const Relation
   }
 }
 
-void Assignments::apply(Row& row, const Context& context) const {
+Nodes Assignments::values() const {
+  Nodes values;
+  for (const Assignment& assignment : assignments_) values.push_back(assignment.value);
+  return values;
+}
+
+std::vector<Value> Assignments::computed_for(const Row& row, const Context& context) const {
   std::vector<Value> values;
   values.reserve(assignments_.size());
   for (const Assignment& assignment : assignments_) {
     values.push_back(engine::evaluate(*assignment.value, context.inputs(row.values())));
   }
+  return values;
+}
+
+void Assignments::assign(Row& row, std::vector<Value> values) const {
   for (std::size_t i = 0; i < values.size(); ++i) {
     row.values()[assignments_[i].column->slot] = std::move(values[i]);
   }

@@ -18,11 +18,19 @@ class Assignments {
 
   [[nodiscard]] bool empty() const { return assignments_.empty(); }
   /// Each value is computed from the row as it was before any of them.
-  void apply(Row& row, const Context& context) const;
+  void apply(Row& row, const Context& context) const { assign(row, computed_for(row, context)); }
+  [[nodiscard]] std::vector<Value> computed_for(const Row& row, const Context& context) const;
+  void assign(Row& row, std::vector<Value> values) const;
+  [[nodiscard]] Nodes values() const;
 
  private:
   std::vector<Assignment> assignments_;
 };
+
+/// A Modifier holds locks, so it must not use the store; and it is not the first to see its row.
+inline bool suits_modifier(const Node& node) {
+  return !engine::contains(node, Operation::callback) && !engine::contains_volatile(node);
+}
 
 /// The positions of the columns that a write names, none of them twice.
 std::vector<std::size_t> bind_targets(const Nodes& columns, StatementBinder& binder);

@@ -8,8 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "query/execute/row_source.h"
-#include "query/plan/select_plan.h"
+#include "query/bind/bound_query.h"
+#include "query/bind/statement_binder.h"
+#include "query/execute/operators.h"
 
 namespace regiondb::query {
 
@@ -35,7 +36,22 @@ class Plan {
   virtual void explain(Context& context, Lines& lines) = 0;
   /// False if it reads rows only under their locks, if at all.
   [[nodiscard]] virtual bool needs_snapshot() const = 0;
+
+  void note_work(const ScanCounters& counters) { work += work_in(counters); }
+
+  /// Its parameters and variables, if it has any of the latter.
+  std::size_t slots = 0;
+  /// Of all its runs.
+  std::uint64_t work = 0;
 };
+
+/// A query, bound and planned.
+struct SelectPlan {
+  BoundQueryPtr query{};
+  OperatorPtr root{};
+};
+
+SelectPlan plan_select(const Select& select, Planning& planning);
 
 std::shared_ptr<Plan> plan_query(const Select& select, Planning& planning);
 std::shared_ptr<Plan> plan_insert(const Insert& insert, Planning& planning);

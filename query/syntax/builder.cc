@@ -20,16 +20,6 @@ NodePtr checked(NodePtr node) {
   return node;
 }
 
-std::uint32_t depth_of(const Select& select) {
-  Nodes all = {select.from.where, select.having, select.limit, select.offset};
-  all.insert(all.end(), select.group_by.begin(), select.group_by.end());
-  for (const SelectItem& item : select.items) all.push_back(item.expression);
-  for (const SortKey& key : select.order_by) all.push_back(key.expression);
-  std::uint32_t depth = 1;
-  for (const NodePtr& node : all) depth = std::max(depth, node ? node->depth : 0);
-  return depth;
-}
-
 /// The words and brackets of a hint, with `schema.table` as one word.
 std::vector<std::string> words_of_hint(const std::string& hint) {
   std::vector<std::string> words;

@@ -11,6 +11,7 @@
 
 #include "query/syntax/calls.h"
 #include "query/syntax/definition_builder.h"
+#include "query/syntax/sources.h"
 #include "query/syntax/statement.h"
 #include "query/syntax/tokens.h"
 

@@ -3,8 +3,10 @@
 // A query as it was written.
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "engine/expression/node.h"
@@ -54,14 +56,54 @@ struct SystemTime {
   NodePtr as_of{};
 };
 
-/// Some rows of a table. A SELECT without FROM has no table's name.
-struct Selection {
-  Name table{};
-  Alias alias{};
-  Hints hints{};
-  NodePtr where{};
+struct Select;
+struct Source;
+using SelectPtr = std::shared_ptr<const Select>;
+using SourcePtr = std::shared_ptr<const Source>;
+
+/// A table, a view or a query of WITH.
+struct NamedSource {
+  Name name{};
   std::vector<TypedName> dynamic{};
   SystemTime time{};
+};
+
+enum class JoinKind : std::uint8_t { inner, left, right, full };
+
+struct Join {
+  JoinKind kind = JoinKind::inner;
+  SourcePtr left{};
+  SourcePtr right{};
+  NodePtr on{};
+  std::vector<Name> using_columns{};
+};
+
+enum class SetOperation : std::uint8_t { union_all, union_distinct, intersect, except };
+
+/// Its operations apply from left to right; the first is `union_all`.
+struct Compound {
+  std::vector<SetOperation> operations{};
+  std::vector<SelectPtr> operands{};
+};
+
+/// Where a query's rows come from.
+struct Source {
+  std::variant<NamedSource, SelectPtr, Join, Compound> body{};
+  Place place{};
+  Alias alias{};
+  /// Other names for a subquery's columns.
+  std::vector<Name> columns{};
+  /// Counted as for expressions.
+  std::uint32_t depth = 1;
+};
+
+/// One query of WITH.
+struct NamedQuery {
+  Name name{};
+  std::vector<Name> columns{};
+  SelectPtr select{};
+  std::size_t text_bytes = 0;
+  std::uint32_t depth = 1;
 };
 
 struct SelectItem {
@@ -81,15 +123,20 @@ struct SortKey {
   bool nulls_largest = false;
 };
 
+/// `a UNION b` is `SELECT *` from a Compound.
 struct Select {
   bool distinct = false;
   std::vector<SelectItem> items{};
-  Selection from{};
+  /// May be null.
+  SourcePtr from{};
+  Hints hints{};
+  NodePtr where{};
   Nodes group_by{};
   NodePtr having{};
   std::vector<SortKey> order_by{};
   NodePtr limit{};
   NodePtr offset{};
+  std::vector<NamedQuery> with{};
 };
 
 }  // namespace regiondb::query

@@ -31,6 +31,14 @@ struct Insert {
   std::vector<Assignment> assignments{};
 };
 
+/// Some rows of a table.
+struct Selection {
+  Name table{};
+  Alias alias{};
+  Hints hints{};
+  NodePtr where{};
+};
+
 /// UPDATE, or with no assignments DELETE.
 struct Change {
   Selection rows{};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <unordered_map>
 #include <utility>
 
@@ -18,24 +19,16 @@ using Token = Grammar::token;
 
 /// SQL that we lack, by the token or two at which the grammar stops.
 constexpr auto lacking_features = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"JOIN", "joins"},
-    {"INNER", "joins"},
-    {"LEFT", "joins"},
-    {"RIGHT", "joins"},
-    {"FULL", "joins"},
-    {"CROSS", "joins"},
-    {"VIEW", "views"},
     {"SEQUENCE", "sequences"},
     {"NEXT VALUE", "sequences"},
     {"CURRENT VALUE", "sequences"},
     {"VALUE FOR", "sequences"},
     {"ARRAY", "arrays"},
     {"[", "arrays"},
-    {"UNION", "UNION queries"},
-    {"INTERSECT", "INTERSECT queries"},
-    {"EXCEPT", "EXCEPT queries"},
-    {"FROM (", "subqueries in FROM"},
-    {"WITH", "WITH clauses"},
+    {"INTERSECT ALL", "INTERSECT ALL and EXCEPT ALL"},
+    {"EXCEPT ALL", "INTERSECT ALL and EXCEPT ALL"},
+    {"NATURAL JOIN", "NATURAL joins"},
+    {"NATURAL", "NATURAL joins"},
     {"OVER (", "window functions"},
     {"SCHEMA", "schemas other than as part of a table's name"},
     {"FUNCTION", "user-defined functions"},
@@ -128,6 +121,24 @@ std::optional<int> take_phrase(std::string_view word, std::string_view& rest) {
   return std::nullopt;
 }
 
+bool is_punctuation(std::string_view word) {
+  return word.empty() || (word.size() == 1 &&
+                          std::ispunct(static_cast<unsigned char>(word[0])) != 0 && word != "_");
+}
+
+/// Whether `name [(names)] AS (` comes next, which follows no name.
+bool starts_named_query(std::string_view rest) {
+  if (is_punctuation(take_word(rest))) return false;
+  std::string_view word = take_word(rest);
+  if (word == "(") {
+    for (word = ","; word == ","; word = take_word(rest)) {
+      if (is_punctuation(take_word(rest))) return false;
+    }
+    word = word == ")" ? take_word(rest) : "";
+  }
+  return engine::same_name(word, "AS") && take_word(rest) == "(";
+}
+
 bool can_end_operand(int token) {
   return token == Token::TOKEN_WORD || token == Token::TOKEN_QUOTED_NAME ||
          token == Token::TOKEN_NUMBER || token == Token::TOKEN_CLOSE ||
@@ -208,7 +219,8 @@ int Tokens::next(Span& span) {
     engine::fail_at(span.place, ErrorCode::syntax, "the statement is not UTF-8");
   }
   before_last_ = std::exchange(last_, span);
-  token_before_last_ = std::exchange(last_token_, phrase ? *phrase : token_of(lexeme, span));
+  token_before_last_ =
+      std::exchange(last_token_, phrase ? *phrase : in_context(token_of(lexeme, span)));
   const bool is_term = lexeme != Lexeme::end && last_token_ != Token::TOKEN_COMMA &&
                        last_token_ != Token::TOKEN_CLOSE && last_token_ != Token::TOKEN_SEMICOLON;
   if (is_term && ++terms_ > limits::terms) {
@@ -216,6 +228,18 @@ int Tokens::next(Span& span) {
                     limits::terms);
   }
   return last_token_;
+}
+
+int Tokens::in_context(int token) {
+  has_join_ |= token == Token::TOKEN_JOIN;
+  std::string_view ahead = rest_;
+  if (token == Token::TOKEN_USING)
+    return has_join_ && take_word(ahead) == "(" ? token : Token::TOKEN_WORD;
+  if (token != Token::TOKEN_WITH || starts_named_query(ahead)) return token;
+  if (engine::same_name(take_word(ahead), "RECURSIVE") && starts_named_query(ahead)) {
+    engine::fail_at(last_.place, ErrorCode::unsupported, "recursive queries are not supported");
+  }
+  return Token::TOKEN_WORD;
 }
 
 void Tokens::refuse(const std::vector<int>& expected) const {

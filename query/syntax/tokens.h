@@ -45,12 +45,16 @@ class Tokens {
   [[noreturn]] void refuse(const std::vector<int>& expected) const;
 
  private:
+  /// WITH and USING are plain words wherever they could be names.
+  int in_context(int token);
+
   std::string sql_;
   std::string_view rest_;
   Place place_{1, 1};
   std::size_t terms_ = 0;
   /// An UPDATE or a DELETE has begun.
   bool changes_rows_ = false;
+  bool has_join_ = false;
   Span last_;
   int last_token_ = 0;
   Span before_last_;

@@ -22,6 +22,10 @@ class LentFile final : public engine::ScratchFile {
     const Lifetime::Call call(lifetime_);
     return file_->read(buffer);
   }
+  std::size_t read_at(std::uint64_t offset, std::span<char> buffer) override {
+    const Lifetime::Call call(lifetime_);
+    return file_->read_at(offset, buffer);
+  }
 
  private:
   Lifetime& lifetime_;

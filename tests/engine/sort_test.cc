@@ -32,11 +32,14 @@ struct MemoryScratch : Scratch {
     }
     void close() override { closed_ = true; }
     std::size_t read(std::span<char> buffer) override {
-      scratch_.count_call();
-      if (scratch_.damage) std::exchange(scratch_.damage, nullptr)(bytes_);
-      const std::size_t count = bytes_.copy(buffer.data(), buffer.size(), position_);
+      const std::size_t count = read_at(position_, buffer);
       position_ += count;
       return count;
+    }
+    std::size_t read_at(std::uint64_t offset, std::span<char> buffer) override {
+      scratch_.count_call();
+      if (scratch_.damage) std::exchange(scratch_.damage, nullptr)(bytes_);
+      return bytes_.copy(buffer.data(), buffer.size(), offset);
     }
 
    private:

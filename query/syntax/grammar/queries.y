@@ -12,22 +12,56 @@
 %type <SystemTime> system_time;
 %type <SelectItem> item;
 %type <std::vector<SelectItem>> items;
-%type <std::unique_ptr<Selection>> from source source_table;
-%type <std::unique_ptr<Select>> select select_core;
+%type <JoinKind> join;
+%type <SetOperation> set_operation;
+%type <std::vector<Name>> names column_names;
+%type <NamedQuery> named_query;
+%type <std::vector<NamedQuery>> named_queries;
+%type <std::shared_ptr<Source>> from sources joined source source_table;
+%type <std::shared_ptr<Source>> unions intersections;
+%type <std::unique_ptr<Select>> select sliced ordered unordered select_core set_term set_operand;
 
-select:
-  select_core limit
+// tokens.cc gives these two only where they cannot be names.
+%token WITH USING;
+%token OUTER;
+plain_word: OUTER;
+
+select: sliced | WITH named_queries sliced { $$ = $3; $$->with = $2; };
+named_queries:
+  named_query { $$ = {$1}; }
+| named_queries "," named_query { $$ = followed_by($1, $3); };
+named_query: name column_names AS "(" select ")"
+  { $$ = {$1, $2, $5, @5.text.size()}; $$.depth = depth_around(*$$.select, @5.place); };
+column_names: %empty {} | "(" names ")" { $$ = $2; };
+names: name { $$ = {$1}; } | names "," name { $$ = followed_by($1, $3); };
+
+sliced:
+  ordered limit
     { $$ = $1; $$->limit = $2; }
-| select_core limit offset
+| ordered limit offset
     { $$ = $1; $$->limit = $2; $$->offset = $3; }
-| select_core limit offset some_limit
+| ordered limit offset some_limit
     { $$ = $1; if ($2) error(@4, "a query has one LIMIT"); $$->offset = $3; $$->limit = $4; };
+ordered: unordered order_by { $$ = $1; $$->order_by = $2; };
+unordered: select_core | unions { $$ = all_of($1); } | intersections { $$ = all_of($1); };
 
-select_core: SELECT hints distinct items from where group_by having order_by {
-  $$ = std::make_unique<Select>(Select{$3, $4, std::move(*$5), $7, $8, $9});
-  $$->from.hints = $2;
-  $$->from.where = $6;
-};
+unions:
+  set_term set_operation set_term { $$ = combined(@2, compound_of(@1, $1), $2, $3); }
+| unions set_operation set_term { $$ = combined(@2, $1, $2, $3); };
+set_operation:
+  UNION ALL { $$ = SetOperation::union_all; }
+| UNION { $$ = SetOperation::union_distinct; }
+| UNION DISTINCT { $$ = SetOperation::union_distinct; }
+| EXCEPT { $$ = SetOperation::except; };
+set_term: set_operand | intersections { $$ = all_of($1); };
+intersections:
+  set_operand INTERSECT set_operand
+    { $$ = combined(@2, compound_of(@1, $1), SetOperation::intersect, $3); }
+| intersections INTERSECT set_operand { $$ = combined(@2, $1, SetOperation::intersect, $3); };
+set_operand: select_core | "(" select ")" { $$ = $2; };
+
+select_core: SELECT hints distinct items from where group_by having
+  { $$ = std::make_unique<Select>(Select{$3, $4, $5, $2, $6, $7, $8}); };
 
 hints: %empty {} | HINT { $$ = hints_in(@1); };
 distinct: %empty { $$ = false; } | ALL { $$ = false; } | DISTINCT { $$ = true; };
@@ -39,18 +73,30 @@ item:
 | name "." name "." "*" { $$ = {nullptr, {$1.text + "." + $3.text, @1.place}}; }
 | expression alias { $$ = item_at(@1, $1, $2); };
 
-from:
-  %empty { $$ = std::make_unique<Selection>(); }
-| FROM source { $$ = $2; }
-| FROM source ","
-    { $$ = $2; engine::fail_at(@3.place, ErrorCode::unsupported, "joins are not supported"); };
+from: %empty {} | FROM sources { $$ = $2; };
+sources: joined | sources "," joined { $$ = join_at(@2, {JoinKind::inner, $1, $3}); };
+joined:
+  source
+| joined CROSS JOIN source { $$ = join_at(@2, {JoinKind::inner, $1, $4}); }
+| joined join source ON expression { $$ = join_at(@2, {$2, $1, $3, $5}); }
+| joined join source USING "(" names ")" { $$ = join_at(@2, {$2, $1, $3, nullptr, $6}); };
+join:
+  JOIN { $$ = JoinKind::inner; }
+| INNER JOIN { $$ = JoinKind::inner; }
+| LEFT outer JOIN { $$ = JoinKind::left; }
+| RIGHT outer JOIN { $$ = JoinKind::right; }
+| FULL outer JOIN { $$ = JoinKind::full; };
+outer: %empty | OUTER;
 source:
   source_table alias { $$ = $1; $$->alias = $2; }
-| source_table FOR SYSTEM_TIME system_time alias { $$ = $1; $$->time = $4; $$->alias = $5; };
+| source_table FOR SYSTEM_TIME system_time alias
+    { $$ = $1; std::get<NamedSource>($$->body).time = $4; $$->alias = $5; }
+| "(" select ")" alias column_names { $$ = subquery_at(@2, $2, $4, $5); }
+| "(" sources ")" { $$ = $2; };
 source_table:
-  table_name { $$ = std::make_unique<Selection>(Selection{$1}); }
+  table_name { $$ = std::make_shared<Source>(Source{NamedSource{$1}, @1.place}); }
 | table_name "(" dynamic_columns ")"
-    { $$ = std::make_unique<Selection>(Selection{.table = $1, .dynamic = $3}); };
+    { $$ = std::make_shared<Source>(Source{NamedSource{$1, $3}, @1.place}); };
 dynamic_columns:
   dynamic_column { $$ = {$1}; }
 | dynamic_columns "," dynamic_column { $$ = followed_by($1, $3); };

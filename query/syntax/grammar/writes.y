@@ -3,23 +3,25 @@
 %type <Nodes> columns;
 %type <std::vector<Nodes>> value_rows;
 %type <TypedName> target;
-%type <std::vector<TypedName>> target_columns targets;
+%type <std::vector<TypedName>> targets;
 %type <Assignment> assignment;
 %type <std::vector<Assignment>> assignments;
-%type <std::unique_ptr<Insert>> insert insert_into insert_values;
+%type <std::unique_ptr<Insert>> insert insert_into insert_table insert_named insert_values;
 
 insert:
   insert_values
 | insert_values ON DUPLICATE KEY IGNORE { $$ = $1; $$->on_duplicate = Insert::OnDuplicate::ignore; }
 | insert_values ON DUPLICATE KEY UPDATE assignments
     { $$ = $1; $$->on_duplicate = Insert::OnDuplicate::update; $$->assignments = $6; }
-| insert_into select { $$ = $1; $$->select = std::move(*$2); };
+| insert_table select { $$ = $1; $$->select = std::move(*$2); }
+| insert_named select { $$ = $1; $$->select = std::move(*$2); };
 insert_values: insert_into VALUES value_rows { $$ = $1; $$->rows = $3; };
-insert_into:
-  INSERT INTO table_name target_columns { $$ = std::make_unique<Insert>(Insert{$3, $4}); }
-| UPSERT INTO table_name target_columns
-    { $$ = std::make_unique<Insert>(Insert{$3, $4}); $$->on_duplicate = Insert::OnDuplicate::merge; };
-target_columns: %empty {} | "(" targets ")" { $$ = $2; };
+insert_into: insert_table | insert_named;
+insert_named: insert_table "(" targets ")" { $$ = $1; $$->columns = $3; };
+insert_table:
+  INSERT INTO table_name { $$ = std::make_unique<Insert>(Insert{$3}); }
+| UPSERT INTO table_name
+    { $$ = std::make_unique<Insert>(Insert{$3}); $$->on_duplicate = Insert::OnDuplicate::merge; };
 targets: target { $$ = {$1}; } | targets "," target { $$ = followed_by($1, $3); };
 target: column { $$ = {$1}; } | dynamic_column;
 columns: column { $$ = {$1}; } | columns "," column { $$ = followed_by($1, $3); };

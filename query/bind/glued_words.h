@@ -7,8 +7,9 @@
 
 namespace regiondb::query {
 
-/// `FROM t LIMIT1`, `FROM t OFFSET1` and `FROM t WHEREactive`. Nothing may use the alias.
-void refuse_glued_clause(const Selection& from, const Relation& relation);
+/// `FROM t LIMIT1`, `FROM t OFFSET1` and `FROM t WHEREactive`. For an alias that nothing uses, with
+/// no WHERE after it.
+void refuse_glued_clause(const Alias& alias, const Relation& relation);
 /// `(SELECT 1 FROMt)`.
 void refuse_glued_from(const Select& subquery, const Store& store);
 

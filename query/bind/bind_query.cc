@@ -1,9 +1,10 @@
-#include "query/plan/select_plan.h"
+#include "query/bind/bind_query.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/expression/sql_text.h"
-#include "query/plan/glued_words.h"
+#include "query/bind/glued_words.h"
 #include "regiondb/limits.h"
 
 namespace regiondb::query {
@@ -70,44 +71,31 @@ class Regrouper {
   Grouping& grouping_;
 };
 
-class SelectPlanner {
+class QueryBinder {
  public:
-  SelectPlanner(const Select& select, Planning& planning)
-      : select_(select),
-        relation_(select.from.table.text.empty()
-                      ? nullptr
-                      : planning.open(select.from.table, select.from.dynamic, select.from.time)),
-        binder_(planning, relation_.get(), select.from.alias.text) {}
+  QueryBinder(const Select& select, Planning& planning)
+      : select_(select), planning_(planning), binder_(planning) {}
 
-  std::shared_ptr<SelectPlan> plan() {
+  BoundQueryPtr bind() {
+    if (select_.from) query_.from = bind_from(*select_.from, select_.hints, binder_, planning_);
     binder_.aggregates_allowed = true;
     bind_items();
     binder_.aggregates_allowed = false;
-    Nodes terms = binder_.bind_where(select_.from.where);
+    query_.where = binder_.bind_terms(select_.where, "WHERE");
+    query_.limit = binder_.bind_count(select_.limit, "LIMIT");
+    query_.offset = binder_.bind_count(select_.offset, "OFFSET");
     binder_.aggregates_allowed = true;
     binder_.aliases = items_;
     for (SortKey key : select_.order_by) {
       key.expression = bind_key(key.expression, "ORDER BY", true);
-      order_.push_back(key);
-      check_list_length(order_.size(), key.expression->place, "keys in ORDER BY");
+      query_.order.push_back(key);
+      check_list_length(query_.order.size(), key.expression->place, "keys in ORDER BY");
     }
     group_rows();
-    if (select_.distinct) add_grouping(plan_.outputs, nullptr, true);
+    if (select_.distinct) add_grouping(query_.outputs, nullptr, true);
     convert_outputs();
-    plan_.limit = binder_.bind_count(select_.limit, "LIMIT");
-    const NodePtr offset = binder_.bind_count(select_.offset, "OFFSET");
-    if (relation_) {
-      if (!binder_.alias_is_used()) refuse_glued_clause(select_.from, *relation_);
-      plan_reads(std::move(terms));
-    } else {
-      plan_.root = filtered(one_row(), conjunction_of(std::move(terms)));
-    }
-    for (Grouping& grouping : groupings_) plan_.root = grouped(plan_.root, std::move(grouping));
-    const Projection projection{plan_.outputs, plan_.columns, is_whole_row_};
-    plan_.root = sliced(
-        order_.empty() ? projected(plan_.root, projection) : sorted(plan_.root, order_, projection),
-        plan_.limit, offset);
-    return std::make_shared<SelectPlan>(std::move(plan_));
+    if (select_.from) look_at_last_table();
+    return std::make_shared<const BoundQuery>(std::move(query_));
   }
 
  private:
@@ -115,35 +103,49 @@ class SelectPlanner {
     std::vector<Column> columns;
     const auto add = [&](SelectItem item) {
       const Node& node = *item.expression;
-      Column column{.name = item.name.text, .type = node.type};
-      if (node.operation == Operation::column && node.slot != relation_->time_position) {
-        column = relation_->spec().columns[node.slot];
-        if (item.aliased()) column.name = item.name.text;
-      }
-      columns.push_back(std::move(column));
+      std::optional<Column> column;
+      if (node.operation == Operation::column) column = binder_.scope.described(node.slot);
+      if (!column) column = {.name = item.name.text, .type = node.type};
+      if (item.aliased()) column->name = item.name.text;
+      columns.push_back(std::move(*column));
       check_list_length(columns.size(), item.name.place, "columns");
-      plan_.outputs.push_back(item.expression);
+      query_.outputs.push_back(item.expression);
       items_.push_back(std::move(item));
     };
     for (const SelectItem& item : select_.items) {
-      if (item.expression) {
-        add({binder_.bind(item.expression), item.name, item.alias_form});
-        columns.back().type = shown_type(*item.expression, columns.back().type);
+      if (!item.expression) {
+        for (SelectItem& column : binder_.bind_star(item.name)) add(std::move(column));
         continue;
       }
-      binder_.check_star(item.name);
-      for (std::size_t i = 0; i < relation_->visible().size(); ++i) {
-        const std::size_t position = relation_->position_of_visible(i);
-        add({engine::bound_column(position, relation_->visible()[i], item.name.place), item.name});
+      add({binder_.bind(item.expression), item.name, item.alias_form});
+      columns.back().type = shown_type(*item.expression, columns.back().type);
+      // As `t.a` would be named, were it a plain column and not one of USING or of an outer query.
+      if (item.expression->operation == Operation::column && !item.aliased() &&
+          query_.outputs.back()->operation != Operation::column) {
+        columns.back().name = item.expression->name;
       }
     }
-    plan_.columns = std::make_shared<const std::vector<Column>>(std::move(columns));
+    query_.columns = std::make_shared<const std::vector<Column>>(std::move(columns));
+  }
+
+  void look_at_last_table() {
+    const Scope::Member& last = binder_.scope.members.back();
+    if (!last.relation) return;
+    const Source* source = select_.from.get();
+    while (const Join* const join = std::get_if<Join>(&source->body)) {
+      if (join->on || !join->using_columns.empty()) return;
+      source = join->right.get();
+    }
+    if (!select_.where && !last.alias_is_used) refuse_glued_clause(source->alias, *last.relation);
+    const bool is_star = select_.items.size() == 1 && !select_.items[0].expression;
+    query_.is_whole_row = is_star && !binder_.scope.is_join && query_.groupings.empty() &&
+                          !last.relation->wide && query_.outputs.size() == binder_.scope.width();
   }
 
   void convert_outputs() {
-    for (std::size_t i = 0; i < plan_.outputs.size(); ++i) {
-      NodePtr& output = plan_.outputs[i];
-      const Type type = (*plan_.columns)[i].type;
+    for (std::size_t i = 0; i < query_.outputs.size(); ++i) {
+      NodePtr& output = query_.outputs[i];
+      const Type type = (*query_.columns)[i].type;
       if (output->type == type) continue;
       // Where a CAST would fail on a value with a scale of its own, this leaves it as it is.
       output = std::make_shared<const Node>(
@@ -180,8 +182,8 @@ class SelectPlanner {
     }
     const NodePtr having =
         select_.having ? binder_.bind_condition(select_.having, "HAVING") : nullptr;
-    if (!keys.empty() || having || std::ranges::any_of(plan_.outputs, has_aggregate) ||
-        std::ranges::any_of(order_, has_aggregate, &SortKey::expression)) {
+    if (!keys.empty() || having || std::ranges::any_of(query_.outputs, has_aggregate) ||
+        std::ranges::any_of(query_.order, has_aggregate, &SortKey::expression)) {
       add_grouping(keys, having, false);
     }
   }
@@ -196,85 +198,39 @@ class SelectPlanner {
     const auto is_key = [&](const SortKey& key) {
       return is_among(key.expression, keys, std::identity());
     };
-    if ((is_distinct || !select_.distinct) && std::ranges::all_of(order_, is_key)) {
-      grouping.keys = std::exchange(order_, {});
+    if ((is_distinct || !select_.distinct) && std::ranges::all_of(query_.order, is_key)) {
+      grouping.keys = std::exchange(query_.order, {});
     }
     for (const NodePtr& key : keys) {
       if (!is_among(key, grouping.keys, &SortKey::expression)) grouping.keys.push_back({key});
     }
     Regrouper regrouper(grouping);
-    for (NodePtr& output : plan_.outputs) output = regrouper.rebind(output);
-    for (SortKey& key : order_) key.expression = regrouper.rebind(key.expression);
+    for (NodePtr& output : query_.outputs) output = regrouper.rebind(output);
+    for (SortKey& key : query_.order) key.expression = regrouper.rebind(key.expression);
     if (having) grouping.having = regrouper.rebind(having);
     grouping.columns = std::make_shared<const std::vector<Column>>(grouping.keys.size() +
                                                                    grouping.aggregates.size());
-    groupings_.push_back(std::move(grouping));
-  }
-
-  void plan_reads(Nodes terms) {
-    const Grouping* grouping = groupings_.empty() ? nullptr : groupings_.data();
-    Request request{.terms = std::move(terms),
-                    .order = grouping != nullptr ? grouping->keys : order_,
-                    .order_shows = grouping == nullptr,
-                    .as_of = binder_.bind_time(select_.from.time.as_of)};
-    Node used{.operation = Operation::row,
-              .operands = grouping != nullptr ? grouping->aggregates : plan_.outputs};
-    for (const SortKey& key : request.order) used.operands.push_back(key.expression);
-    request.columns = engine::columns_read(used);
-    if (grouping != nullptr && grouping->keys.empty()) plan_extremes(grouping->aggregates, request);
-    plan_.root = extremes_of(
-        std::move(extremes_),
-        scan_of(plan_access(relation_, std::move(request), select_.from.hints, binder_)));
-    is_whole_row_ = grouping == nullptr && !relation_->tenant && !relation_->wide &&
-                    select_.items.size() == 1 && !select_.items[0].expression;
-  }
-
-  void plan_extremes(const Nodes& aggregates, const Request& all_rows) {
-    constexpr std::size_t most_extremes = 8;
-    if (aggregates.size() > most_extremes) return;
-    for (const NodePtr& aggregate : aggregates) {
-      const bool is_min = aggregate->operation == Operation::min;
-      if (!is_min && aggregate->operation != Operation::max) return extremes_.clear();
-      const NodePtr& operand = aggregate->operands[0];
-      Request request = all_rows;
-      request.order = {{operand, is_min ? Direction::ascending : Direction::descending}};
-      if (!relation_->never_null(*operand)) {
-        const NodePtr is_null =
-            engine::typed({.operation = Operation::is_null, .operands = {operand}});
-        request.terms.push_back(
-            engine::typed({.operation = Operation::negation, .operands = {is_null}}));
-      }
-      extremes_.push_back(plan_access(relation_, request, select_.from.hints, binder_));
-      if (!extremes_.back()->can_order()) return extremes_.clear();
-    }
+    query_.groupings.push_back(std::move(grouping));
   }
 
   const Select& select_;
-  std::shared_ptr<const Relation> relation_;
+  Planning& planning_;
   StatementBinder binder_;
   /// Bound, and with `*` spelled out.
   std::vector<SelectItem> items_;
-  std::vector<std::unique_ptr<Access>> extremes_;
-  std::vector<Grouping> groupings_;
-  std::vector<SortKey> order_;
-  bool is_whole_row_ = false;
-  SelectPlan plan_;
+  BoundQuery query_;
 };
 
 }  // namespace
 
-std::shared_ptr<SelectPlan> plan_select(const Select& select, Planning& planning) {
-  return SelectPlanner(select, planning).plan();
-}
-
-std::unique_ptr<Access> plan_access(std::shared_ptr<const Relation> relation, Request request,
-                                    const Hints& hints, const StatementBinder& binder) {
-  std::vector<std::string> hinted;
-  for (const auto& [table, names] : hints.indexes) {
-    if (binder.is_table(table)) hinted.insert(hinted.end(), names.begin(), names.end());
-  }
-  request.fill_cache = !hints.no_cache;
-  return std::make_unique<Access>(std::move(relation), std::move(request), !hints.no_index, hinted);
+BoundQueryPtr bind_query(const Select& select, Planning& planning) {
+  planning.context.check_cancelled();
+  const WithClause with{select.with, planning.surroundings.with};
+  if (!select.with.empty()) planning.surroundings.with = &with;
+  // On the heap, since queries nest deeply.
+  BoundQueryPtr query = std::make_unique<QueryBinder>(select, planning)->bind();
+  planning.surroundings.with = with.outer;
+  return query;
 }
 
 }  // namespace regiondb::query

@@ -1,4 +1,4 @@
-#include "query/plan/glued_words.h"
+#include "query/bind/glued_words.h"
 
 #include <algorithm>
 #include <string_view>
@@ -30,9 +30,9 @@ void refuse_if_glued(std::string_view word, Place place, std::string_view keywor
 
 }  // namespace
 
-void refuse_glued_clause(const Selection& from, const Relation& relation) {
-  const auto& [word, place, form] = from.alias;
-  if (form != Alias::Form::bare_word || from.where) return;
+void refuse_glued_clause(const Alias& alias, const Relation& relation) {
+  const auto& [word, place, form] = alias;
+  if (form != Alias::Form::bare_word) return;
   const auto is_count = [](std::string_view rest) {
     return std::ranges::all_of(rest, engine::is_ascii_digit);
   };
@@ -49,7 +49,7 @@ void refuse_glued_clause(const Selection& from, const Relation& relation) {
 
 void refuse_glued_from(const Select& subquery, const Store& store) {
   const SelectItem& last = subquery.items.back();
-  if (!subquery.from.table.text.empty() || last.alias_form != Alias::Form::bare_word) return;
+  if (subquery.from || last.alias_form != Alias::Form::bare_word) return;
   refuse_if_glued(last.name.text, last.name.place, "FROM",
                   [&](std::string_view rest) { return store.table(rest).ok(); });
 }
