@@ -7,6 +7,7 @@
 #include "engine/expression/sql_text.h"
 #include "engine/expression/typing.h"
 #include "engine/expression/value_set.h"
+#include "engine/functions/function.h"
 #include "engine/names.h"
 #include "engine/value/convert.h"
 #include "engine/value/text.h"
@@ -41,12 +42,22 @@ NodePtr in_set_node(const NodePtr& sought, std::vector<Key> rows) {
 
 /// What cannot be computed is left to fail if a row ever needs it, as in a CASE it may not.
 NodePtr folded(Node node) {
-  if (node.operation != Operation::row && std::ranges::all_of(node.operands, is_constant)) {
+  const bool is_fixed = node.function == nullptr || node.function->is_deterministic();
+  if (is_fixed && node.operation != Operation::row &&
+      std::ranges::all_of(node.operands, is_constant)) {
     if (auto value = guarded([&] { return evaluate(node, {}); }); value.ok()) {
       node = {.place = node.place, .value = std::move(value).value(), .type = node.type};
     }
   }
   return std::make_shared<const Node>(std::move(node));
+}
+
+/// Of a node whose operands are bound.
+bool is_new_in_format_2(const Node& node) {
+  if (node.operation != Operation::add && node.operation != Operation::subtract) {
+    return node.operation == Operation::call;
+  }
+  return is_time(node.operand(0).type) || is_time(node.operand(1).type);
 }
 
 /// What a term seeks among constants.
@@ -67,6 +78,7 @@ std::optional<Search> search_in(const NodePtr& term, Operation test) {
     for (const NodePtr& part : parts_of(one->operands[side])) parts.push_back(part);
     for (const NodePtr& part : parts_of(one->operands[1 - side])) constants.push_back(part->value);
   }
+  if (contains_volatile(*term)) return std::nullopt;
   if (parts.size() == 1) return Search{parts[0], {std::move(constants)}};
   // A row value computes all its parts, where an AND would let one guard the next.
   const auto is_column = [](const NodePtr& part) { return part->operation == Operation::column; };
@@ -137,7 +149,10 @@ NodePtr Binder::bind_comparand(const NodePtr& node) {
   Node bound{.operation = operation,
              .operands = std::move(operands),
              .place = node->place,
-             .type = node->type};
+             .type = node->type,
+             .function = node->function};
+  choose_overload(bound);
+  needs_format_2_ |= is_new_in_format_2(bound);
   has_rounded_decimals_ |= rounds_decimal(bound);
   return typed(std::move(bound));
 }

@@ -25,6 +25,8 @@ class Binder {
   NodePtr bind_condition(const NodePtr& node, std::string_view user);
   /// Whether `rounds_decimal` held of anything that it has bound, constants included.
   [[nodiscard]] bool has_rounded_decimals() const { return has_rounded_decimals_; }
+  /// Likewise for a computation that format 1 does not know.
+  [[nodiscard]] bool needs_format_2() const { return needs_format_2_; }
 
  protected:
   /// Binds a column, aggregate, MATCH, parameter or subquery.
@@ -36,6 +38,7 @@ class Binder {
  private:
   std::span<const Column> columns_;
   bool has_rounded_decimals_ = false;
+  bool needs_format_2_ = false;
   std::size_t searches_ = 0;
   /// By folded name.
   std::unordered_map<std::string, std::size_t> positions_;

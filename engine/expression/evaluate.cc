@@ -3,9 +3,10 @@
 #include <array>
 #include <compare>
 
-#include "engine/expression/functions.h"
 #include "engine/expression/like.h"
+#include "engine/expression/operators.h"
 #include "engine/expression/value_set.h"
+#include "engine/functions/function.h"
 #include "engine/value/compare.h"
 #include "engine/value/decimal.h"
 #include "engine/value/words.h"
@@ -143,7 +144,7 @@ Value unless_null(const Node& node, const Inputs& inputs) {
   }
   return at(node.place, [&]() -> Value {
     if (node.operation != Operation::like) {
-      Value value = apply(node, *operands[0], operands[1], operands[2]);
+      Value value = apply(node, *operands[0], operands[1]);
       if (auto* const number = std::get_if<Decimal>(&value.variant())) {
         *number = toward_scale(*number, node.type.scale);
       }
@@ -183,7 +184,12 @@ const Value& evaluate(const Node& node, const Inputs& inputs, Value& scratch) {
       }
       return scratch = Value();
     default:
-      if (!is_test(node.operation)) return scratch = unless_null(node, inputs);
+      if (!is_test(node.operation)) {
+        const Function* const function = function_of(node);
+        return scratch = function != nullptr && function->body != nullptr
+                             ? evaluate_call(*function, node, inputs)
+                             : unless_null(node, inputs);
+      }
       const Truth truth = truth_of(node, inputs);
       return scratch = truth ? Value(*truth) : Value();
   }

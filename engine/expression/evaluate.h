@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 
@@ -14,6 +16,11 @@ class Host {
   /// The same throughout the run.
   virtual Timestamp now() = 0;
   virtual void check_cancelled() const = 0;
+  /// How often this has been asked of the node before, in this run.
+  std::uint64_t next_turn(const Node& node) { return turns_[&node]++; }
+
+ private:
+  std::map<const Node*, std::uint64_t> turns_;
 };
 
 /// What a bound tree's columns and parameters stand for.

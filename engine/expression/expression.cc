@@ -28,7 +28,7 @@ std::string Expression::to_sql() const { return engine::to_sql(*node_); }
 Expression Expression::operator!() const { return applied(Operation::negation, {node_}); }
 
 Expression Expression::with(std::string_view sql_operator, const Expression& right) const {
-  return applied(engine::find_operation(sql_operator, true).value(), {node_, right.node_});
+  return applied(engine::find_operator(sql_operator).value(), {node_, right.node_});
 }
 
 Expression column(std::string name) {

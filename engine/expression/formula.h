@@ -17,7 +17,8 @@ namespace regiondb::engine {
 /// Immutable; any thread may use it.
 class Formula {
  public:
-  /// Fails on an unknown column, a type error, an aggregate, a parameter, a subquery or MATCH.
+  /// Fails on an unknown column, a type error, an aggregate, a parameter, a subquery, MATCH or a
+  /// function that is not deterministic.
   Formula(const Expression& expression, std::span<const Column> columns);
 
   /// Every value that `evaluate` gives is NULL or of this type. A decimal with a scale of its own
@@ -27,10 +28,13 @@ class Formula {
   [[nodiscard]] std::vector<std::size_t> columns_used() const;
   /// The column's position, if it is a column and nothing more.
   [[nodiscard]] std::optional<std::size_t> bare_column() const;
-  /// Whether any step does, even one that binding works out, such as `UPPER('constant')`.
+  /// Whether any step maps case or otherwise rests on ICU's data, even one that binding works
+  /// out, such as `UPPER('constant')`.
   [[nodiscard]] bool maps_case() const { return maps_case_; }
   /// Likewise for DECIMAL arithmetic that may have to round.
   [[nodiscard]] bool rounds_decimals() const { return rounds_decimals_; }
+  /// Likewise for a function, or arithmetic on times, that format 1 does not know.
+  [[nodiscard]] bool needs_format_2() const { return needs_format_2_; }
 
   [[nodiscard]] Value evaluate(std::span<const Value> row) const;
 
@@ -38,6 +42,7 @@ class Formula {
   std::shared_ptr<const Node> root_;
   bool maps_case_;
   bool rounds_decimals_ = false;
+  bool needs_format_2_ = false;
 };
 
 /// The stored form of an expression that made a Formula. Columns go by name.

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "engine/expression/value_set.h"
+#include "engine/functions/function.h"
 #include "engine/names.h"
 #include "regiondb/limits.h"
 
@@ -14,60 +15,51 @@ namespace {
 
 constexpr std::size_t any_number = std::numeric_limits<std::size_t>::max();
 
-/// In the order of Operation.
-constexpr auto signatures = std::to_array<Signature>({
-    {"a constant", Precedence::atom, 0, 0},
-    {"a column", Precedence::atom, 0, 0},
-    {"a row value", Precedence::atom, 2, any_number},
-    {"OR", Precedence::disjunction, 2, any_number},
-    {"AND", Precedence::conjunction, 2, any_number},
-    {"NOT", Precedence::negation, 1, 1},
-    {"=", Precedence::comparison, 2, 2},
-    {"<>", Precedence::comparison, 2, 2},
-    {"<", Precedence::comparison, 2, 2},
-    {"<=", Precedence::comparison, 2, 2},
-    {">", Precedence::comparison, 2, 2},
-    {">=", Precedence::comparison, 2, 2},
-    {"IS NULL", Precedence::comparison, 1, 1},
-    {"BETWEEN", Precedence::comparison, 3, 3},
-    {"IN", Precedence::comparison, 1, any_number},
-    {"LIKE", Precedence::comparison, 2, 3},
-    {"+", Precedence::sum, 2, 2},
-    {"-", Precedence::sum, 2, 2},
-    {"*", Precedence::product, 2, 2},
-    {"/", Precedence::product, 2, 2},
-    {"%", Precedence::product, 2, 2},
-    {"-", Precedence::sign, 1, 1},
-    {"||", Precedence::concat, 2, 2},
-    {"CASE", Precedence::atom, 3, any_number},
-    {"CASE", Precedence::atom, 4, any_number},
-    {"CAST", Precedence::atom, 1, 1},
-    {"UPPER", Precedence::function, 1, 1},
-    {"LOWER", Precedence::function, 1, 1},
-    {"SUBSTR", Precedence::function, 2, 3},
-    {"LENGTH", Precedence::function, 1, 1},
-    {"TRIM", Precedence::function, 1, 1},
-    {"COALESCE", Precedence::function, 1, any_number},
-    {"ABS", Precedence::function, 1, 1},
-    {"ROUND", Precedence::function, 1, 2},
-    {"HASH", Precedence::function, 1, 1},
-    {"COUNT", Precedence::function, 0, 1},
-    {"SUM", Precedence::function, 1, 1},
-    {"MIN", Precedence::function, 1, 1},
-    {"MAX", Precedence::function, 1, 1},
-    {"AVG", Precedence::function, 1, 1},
-    {"MATCH", Precedence::function, 2, 2},
-    {"ROW_TIME", Precedence::function, 0, 0},
-    {"a parameter", Precedence::atom, 0, 0},
-    {"a subquery", Precedence::atom, 0, 0},
-    {"a subquery", Precedence::atom, 0, 0},
-    {"a subquery", Precedence::comparison, 1, 1},
-    {"a sequence's value", Precedence::atom, 0, 0},
-    {"a subquery", Precedence::atom, 0, any_number},
-    {"IN", Precedence::comparison, 1, 1},
-    {"an invalid expression", Precedence::atom, 0, 0},
+/// Of the operations that are not functions.
+constexpr auto operator_signatures = std::to_array<std::pair<Operation, Signature>>({
+    {Operation::constant, {"a constant", Precedence::atom, 0, 0}},
+    {Operation::column, {"a column", Precedence::atom, 0, 0}},
+    {Operation::row, {"a row value", Precedence::atom, 2, any_number}},
+    {Operation::disjunction, {"OR", Precedence::disjunction, 2, any_number}},
+    {Operation::conjunction, {"AND", Precedence::conjunction, 2, any_number}},
+    {Operation::negation, {"NOT", Precedence::negation, 1, 1}},
+    {Operation::equal, {"=", Precedence::comparison, 2, 2}},
+    {Operation::not_equal, {"<>", Precedence::comparison, 2, 2}},
+    {Operation::less, {"<", Precedence::comparison, 2, 2}},
+    {Operation::less_or_equal, {"<=", Precedence::comparison, 2, 2}},
+    {Operation::greater, {">", Precedence::comparison, 2, 2}},
+    {Operation::greater_or_equal, {">=", Precedence::comparison, 2, 2}},
+    {Operation::is_null, {"IS NULL", Precedence::comparison, 1, 1}},
+    {Operation::between, {"BETWEEN", Precedence::comparison, 3, 3}},
+    {Operation::in_list, {"IN", Precedence::comparison, 1, any_number}},
+    {Operation::like, {"LIKE", Precedence::comparison, 2, 3}},
+    {Operation::add, {"+", Precedence::sum, 2, 2}},
+    {Operation::subtract, {"-", Precedence::sum, 2, 2}},
+    {Operation::multiply, {"*", Precedence::product, 2, 2}},
+    {Operation::divide, {"/", Precedence::product, 2, 2}},
+    {Operation::remainder, {"%", Precedence::product, 2, 2}},
+    {Operation::minus, {"-", Precedence::sign, 1, 1}},
+    {Operation::concat, {"||", Precedence::concat, 2, 2}},
+    {Operation::searched_case, {"CASE", Precedence::atom, 3, any_number}},
+    {Operation::simple_case, {"CASE", Precedence::atom, 4, any_number}},
+    {Operation::cast, {"CAST", Precedence::atom, 1, 1}},
+    {Operation::call, {"a function", Precedence::function, 0, any_number}},
+    {Operation::parameter, {"a parameter", Precedence::atom, 0, 0}},
+    {Operation::subquery, {"a subquery", Precedence::atom, 0, 0}},
+    {Operation::exists, {"a subquery", Precedence::atom, 0, 0}},
+    {Operation::in_subquery, {"a subquery", Precedence::comparison, 1, 1}},
+    {Operation::sequence_value, {"a sequence's value", Precedence::atom, 0, 0}},
+    {Operation::callback, {"a subquery", Precedence::atom, 0, any_number}},
+    {Operation::in_set, {"IN", Precedence::comparison, 1, 1}},
+    {Operation::invalid, {"an invalid expression", Precedence::atom, 0, 0}},
 });
-static_assert(signatures.size() == static_cast<std::size_t>(Operation::invalid) + 1);
+
+/// What we lack, and would otherwise report as an unknown function.
+constexpr auto window_functions = std::to_array<std::string_view>(
+    {"ROW_NUMBER", "RANK", "DENSE_RANK", "CUME_DIST", "NTILE", "LAG", "LEAD"});
+constexpr auto array_functions = std::to_array<std::string_view>(
+    {"ARRAY_APPEND", "ARRAY_CAT", "ARRAY_ELEM", "ARRAY_FILL", "ARRAY_LENGTH", "ARRAY_PREPEND",
+     "ARRAY_TO_STRING", "FIRST_VALUES", "LAST_VALUES", "REGEXP_SPLIT"});
 
 /// A link of an AND or OR chain. `a && b && c ...` is as deep as it is long, so the outermost link
 /// takes the others apart in a loop.
@@ -97,6 +89,26 @@ NodePtr invalid_node(Place place, ErrorCode code, std::string reason) {
                                            .slot = static_cast<std::uint32_t>(code)});
 }
 
+NodePtr miscounted(Place place, std::string_view name, std::size_t count) {
+  return invalid_node(
+      place, ErrorCode::invalid_argument,
+      fmt::format("{} does not take {} argument{}", name, count, count == 1 ? "" : "s"));
+}
+
+NodePtr unknown_function(Place place, std::string_view name) {
+  const auto is_name = [&](std::string_view other) { return same_name(other, name); };
+  const bool is_window = std::ranges::any_of(window_functions, is_name);
+  if (is_window || std::ranges::any_of(array_functions, is_name)) {
+    return invalid_node(place, ErrorCode::unsupported,
+                        fmt::format("{} are not supported, and so neither is {}",
+                                    is_window ? "window functions" : "arrays", name));
+  }
+  const auto names = function_names();
+  const std::vector<std::string> known(names.begin(), names.end());
+  return invalid_node(place, ErrorCode::not_found,
+                      fmt::format("no function named {}{}", name, suggestion(name, known)));
+}
+
 bool has_fitting_operands(const Node& node) {
   const Signature& signature = signature_of(node.operation);
   const std::size_t count = node.operands.size();
@@ -113,34 +125,40 @@ void append_columns_read(const Node& node, std::vector<std::size_t>& positions) 
 }  // namespace
 
 const Signature& signature_of(Operation operation) {
+  static const auto signatures = [] {
+    std::array<Signature, static_cast<std::size_t>(Operation::invalid) + 1> all{};
+    for (const auto& [own, signature] : operator_signatures) {
+      all.at(static_cast<std::size_t>(own)) = signature;
+    }
+    for (const Function& function : all_functions()) {
+      Signature& signature = all.at(static_cast<std::size_t>(function.operation));
+      if (!signature.spelling.empty()) continue;
+      signature = {function.name, Precedence::function, function.min_operands(),
+                   function.max_operands()};
+    }
+    return all;
+  }();
   return signatures.at(static_cast<std::size_t>(operation));
 }
 
-std::optional<Operation> find_operation(std::string_view spelling, bool infix) {
-  for (std::size_t number = 0; number < signatures.size(); ++number) {
-    const Signature& signature = signatures[number];
-    if ((signature.precedence == Precedence::function) != infix &&
-        same_name(signature.spelling, spelling)) {
-      return static_cast<Operation>(number);
-    }
+std::optional<Operation> find_operator(std::string_view spelling) {
+  for (const auto& [operation, signature] : operator_signatures) {
+    if (same_name(signature.spelling, spelling)) return operation;
   }
   return std::nullopt;
 }
 
 std::vector<std::string_view> function_names() {
   std::vector<std::string_view> names;
-  for (const Signature& signature : signatures) {
-    if (signature.precedence == Precedence::function) names.push_back(signature.spelling);
-  }
+  for (const Function& function : all_functions()) names.push_back(function.name);
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
   return names;
 }
 
 NodePtr make_node(Node node) {
   if (!has_fitting_operands(node)) {
-    return invalid_node(
-        node.place, ErrorCode::invalid_argument,
-        fmt::format("{} does not take {} argument{}", signature_of(node.operation).spelling,
-                    node.operands.size(), node.operands.size() == 1 ? "" : "s"));
+    return miscounted(node.place, spelling_of(node), node.operands.size());
   }
   const bool chain = is_chain(node.operation);
   std::uint64_t size = 1;
@@ -165,13 +183,17 @@ NodePtr make_node(Node node) {
 }
 
 NodePtr make_call(std::string_view function, std::vector<NodePtr> arguments, Place place) {
-  if (const auto operation = find_operation(function, false)) {
-    return make_node({.operation = *operation, .operands = std::move(arguments), .place = place});
-  }
-  const auto names = function_names();
-  const std::vector<std::string> known(names.begin(), names.end());
-  return invalid_node(place, ErrorCode::not_found,
-                      fmt::format("no function named {}{}", function, suggestion(function, known)));
+  const Function* const row = find_function(function, arguments.size());
+  if (row == nullptr) return unknown_function(place, function);
+  if (!row->takes_count(arguments.size())) return miscounted(place, row->name, arguments.size());
+  return make_node({.operation = row->operation,
+                    .operands = std::move(arguments),
+                    .place = place,
+                    .function = row->operation == Operation::call ? row : nullptr});
+}
+
+std::string_view spelling_of(const Node& node) {
+  return node.function != nullptr ? node.function->name : signature_of(node.operation).spelling;
 }
 
 void check_valid(const Node& node) {
@@ -196,6 +218,14 @@ std::vector<NodePtr> terms_of(const Node& node) {
   return terms;
 }
 
+void check_deterministic(const Node& node, std::string_view user) {
+  if (node.function != nullptr && !node.function->is_deterministic()) {
+    fail_at(node.place, ErrorCode::invalid_argument,
+            "{} is not deterministic, so it cannot be in {}", node.function->name, user);
+  }
+  for (const NodePtr& term : terms_of(node)) check_deterministic(*term, user);
+}
+
 std::vector<NodePtr> parts_of(const NodePtr& node) {
   return node->operation == Operation::row ? node->operands : std::vector{node};
 }
@@ -203,7 +233,7 @@ std::vector<NodePtr> parts_of(const NodePtr& node) {
 bool same_tree(const Node& a, const Node& b) {
   if (&a == &b) return true;
   if (a.operation != b.operation || a.slot != b.slot || a.distinct != b.distinct) return false;
-  if (a.callback != b.callback) return false;
+  if (a.callback != b.callback || a.function != b.function) return false;
   if (a.operation == Operation::constant) return a.value == b.value && a.type.scale == b.type.scale;
   if (a.operation == Operation::cast && a.type != b.type) return false;
   if (a.set != b.set && !std::ranges::equal(a.set->rows(), b.set->rows())) return false;

@@ -79,6 +79,7 @@ enum class Operation : std::uint8_t {
   abs = 32,
   round = 33,
   hash = 34,
+  call = 35,  ///< Of `function`, which is stored by name.
 
   first_transient,
   count = first_transient,  ///< With no operand, COUNT(*).
@@ -86,6 +87,17 @@ enum class Operation : std::uint8_t {
   min,
   max,
   avg,
+  stddev_pop,
+  stddev_samp,
+  var_pop,
+  var_samp,
+  // The last operand of these six is the key of WITHIN GROUP, and `slot` holds its flags.
+  percentile_cont,
+  percentile_disc,
+  percent_rank,
+  first_value,
+  last_value,
+  nth_value,
   match,  ///< The index's name and the terms. Once bound, the terms and the index's columns.
   row_time,
   parameter,
@@ -97,6 +109,10 @@ enum class Operation : std::uint8_t {
   in_set,          ///< What binding makes of a list of constants or of a subquery.
   invalid,  ///< Stands for a tree that could not be built; `name` says why and `slot` is the code.
 };
+
+/// The flags of WITHIN GROUP's key.
+inline constexpr std::uint32_t key_descending = 1;
+inline constexpr std::uint32_t key_nulls_largest = 2;
 
 /// From loosest to tightest.
 enum class Precedence : std::uint8_t {
@@ -120,16 +136,20 @@ struct Signature {
 };
 
 const Signature& signature_of(Operation operation);
-/// The operator or function so spelled, in any letter case, that takes its operands in a list or,
-/// with `infix`, on either side.
-std::optional<Operation> find_operation(std::string_view spelling, bool infix);
+/// The operator so spelled, in any letter case, that has an operand on either side.
+std::optional<Operation> find_operator(std::string_view spelling);
+/// Ascending, and each once.
 std::vector<std::string_view> function_names();
 
 inline bool is_comparison(Operation operation) {
   return operation >= Operation::equal && operation <= Operation::greater_or_equal;
 }
 inline bool is_aggregate(Operation operation) {
-  return operation >= Operation::count && operation <= Operation::avg;
+  return operation >= Operation::count && operation <= Operation::nth_value;
+}
+/// Whether it is an aggregate with WITHIN GROUP.
+inline bool is_ordered_aggregate(Operation operation) {
+  return operation >= Operation::percentile_cont && operation <= Operation::nth_value;
 }
 inline bool is_chain(Operation operation) {
   return operation == Operation::conjunction || operation == Operation::disjunction;
@@ -137,6 +157,7 @@ inline bool is_chain(Operation operation) {
 
 class Callback;
 class ValueSet;
+struct Function;
 struct Node;
 using NodePtr = std::shared_ptr<const Node>;
 
@@ -157,6 +178,8 @@ struct Node {
   bool distinct = false;
   std::shared_ptr<const ValueSet> set{};
   std::shared_ptr<const Callback> callback{};
+  /// Of a `call`.
+  const Function* function = nullptr;
   /// Once bound: it may give another value each time that it is computed.
   bool is_volatile = false;
   /// Set by `make_node`. The size counts a shared operand each time it is used.
@@ -170,11 +193,16 @@ struct Node {
 /// an invalid one. So no tree is deep, except along a chain of ANDs or ORs: see `terms_of`.
 NodePtr make_node(Node node);
 NodePtr make_call(std::string_view function, std::vector<NodePtr> arguments, Place place = {});
+/// The name of its function, or else the spelling of its operation.
+std::string_view spelling_of(const Node& node);
 /// Fails if the node is `invalid`.
 void check_valid(const Node& node);
 
 /// The operands, but for AND and OR those of the whole chain, however it was bracketed.
 std::vector<NodePtr> terms_of(const Node& node);
+
+/// Fails if it calls a function that is not deterministic, saying that `user` cannot have one.
+void check_deterministic(const Node& node, std::string_view user);
 
 // The rest is for bound trees, whose chains are flat.
 

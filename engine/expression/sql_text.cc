@@ -117,9 +117,12 @@ class SqlWriter {
   }
 
   void write_call(const Node& node) {
-    text += signature_of(node.operation).spelling;
-    if (node.operands.empty()) {
+    text += spelling_of(node);
+    if (node.operation == Operation::count && node.operands.empty()) {
       text += "(*)";
+    } else if (is_ordered_aggregate(node.operation)) {
+      write_list(std::span(node.operands).first(node.operands.size() - 1));
+      write_group_order(node);
     } else if (node.distinct || !node.name.empty()) {
       text += node.distinct ? "(DISTINCT " : "(" + sql_name(node.name) + ", ";
       write(node.operand(0));
@@ -127,6 +130,15 @@ class SqlWriter {
     } else {
       write_list(node.operands);
     }
+  }
+
+  void write_group_order(const Node& node) {
+    const bool descends = (node.slot & key_descending) != 0;
+    text += " WITHIN GROUP (ORDER BY ";
+    write(*node.operands.back());
+    if (descends) text += " DESC";
+    if ((node.slot & key_nulls_largest) != 0) text += descends ? " NULLS FIRST" : " NULLS LAST";
+    text += ')';
   }
 
   void write_predicate(const Node& node, bool negated) {

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "engine/expression/bind.h"
+#include "engine/functions/function.h"
 #include "engine/value/arithmetic.h"
 #include "engine/value/compare.h"
 #include "engine/value/convert.h"
+#include "engine/value/day_arithmetic.h"
 #include "engine/value/decimal.h"
 
 namespace regiondb::engine {
@@ -46,31 +48,6 @@ void set_parts(NodePtr& row, std::vector<NodePtr> parts) {
   if (parts == row->operands) return;
   row = std::make_shared<const Node>(
       Node{.operation = Operation::row, .operands = std::move(parts), .place = row->place});
-}
-
-void check_comparable(NodePtr& left, NodePtr& right) {
-  const bool left_is_row = left->operation == Operation::row;
-  if (left_is_row != (right->operation == Operation::row) ||
-      (left_is_row && left->operands.size() != right->operands.size())) {
-    fail_at(right->place, ErrorCode::type_mismatch, "cannot compare {} value{} with {}",
-            parts_of(left).size(), left_is_row ? "s" : "", parts_of(right).size());
-  }
-  if (left_is_row) {
-    std::vector<NodePtr> left_parts = left->operands;
-    std::vector<NodePtr> right_parts = right->operands;
-    for (std::size_t i = 0; i < left_parts.size(); ++i) {
-      check_comparable(left_parts[i], right_parts[i]);
-    }
-    set_parts(left, std::move(left_parts));
-    set_parts(right, std::move(right_parts));
-    return;
-  }
-  if (is_time(left->type) && is_given_text(*right)) convert_operand(right, Type::timestamp());
-  if (is_time(right->type) && is_given_text(*left)) convert_operand(left, Type::timestamp());
-  if (!comparable(left->type, right->type)) {
-    fail_at(right->place, ErrorCode::type_mismatch, "cannot compare {} with {}",
-            left->type.to_sql(), right->type.to_sql());
-  }
 }
 
 void check_all_comparable(NodePtr& left, std::span<NodePtr* const> rights) {
@@ -138,16 +115,17 @@ Type type_of_concat(Node& node) {
 }
 
 Type type_of_node(Node& node) {
+  if (function_of(node) != nullptr) return type_of_call(node);
   using enum Operation;
   std::vector<NodePtr>& operands = node.operands;
   const std::string_view name = signature_of(node.operation).spelling;
-  const auto require_from = [&](std::size_t first, std::initializer_list<Type::Kind> kinds,
-                                std::string_view wanted) {
-    for (const NodePtr& operand : std::span(operands).subspan(first)) {
-      require_kind(*operand, kinds, name, wanted);
-    }
+  const auto require_all = [&](Type::Kind kind, std::string_view wanted) {
+    for (const NodePtr& operand : operands) require_kind(*operand, {kind}, name, wanted);
   };
   const auto arithmetic = [&](Arithmetic operation) {
+    if (const auto type = result_type_in_days(operation, operands[0]->type, operands[1]->type)) {
+      return *type;
+    }
     for (const NodePtr& operand : operands) require_number(*operand, name);
     return result_type(operation, operands[0]->type, operands[1]->type);
   };
@@ -157,13 +135,12 @@ Type type_of_node(Node& node) {
     case disjunction:
     case conjunction:
     case negation:
-      require_from(0, {Type::Kind::boolean}, "a BOOLEAN");
+      require_all(Type::Kind::boolean, "a BOOLEAN");
       return Type::boolean();
     case is_null:
       return Type::boolean();
     case like:
-    case match:
-      require_from(0, {Type::Kind::varchar}, "text");
+      require_all(Type::Kind::varchar, "text");
       return Type::boolean();
     case add:
       return arithmetic(Arithmetic::add);
@@ -176,33 +153,16 @@ Type type_of_node(Node& node) {
     case remainder:
       return arithmetic(Arithmetic::remainder);
     case minus:
-    case abs:
-    case round:
       require_number(*operands[0], name);
-      require_from(1, {Type::Kind::integer, Type::Kind::bigint}, "an integer");
       return widened(operands[0]->type);
     case concat:
       return type_of_concat(node);
     case searched_case:
     case simple_case:
       return type_of_case(node);
-    case coalesce:
-      return unify(operands_from(node, 0), name);
     case cast:
       check_type(node.type);
       return node.type;
-    case upper:
-    case lower:
-    case trim:
-      require_from(0, {Type::Kind::varchar}, "text");
-      return Type::varchar();
-    case substr:
-    case length:
-      require_kind(*operands[0], {Type::Kind::varchar, Type::Kind::varbinary}, name, "text");
-      require_from(1, {Type::Kind::integer, Type::Kind::bigint}, "an integer");
-      return node.operation == length ? Type::bigint() : widened(operands[0]->type);
-    case hash:
-      return Type::bigint();
     default:
       // The comparisons, BETWEEN and IN.
       check_all_comparable(operands[0], operands_from(node, 1));
@@ -213,6 +173,37 @@ Type type_of_node(Node& node) {
 }  // namespace
 
 void infer_type(Node& node) { node.type = type_of_node(node); }
+
+void read_text_as_time(NodePtr& operand) {
+  if (is_given_text(*operand)) convert_operand(operand, Type::timestamp());
+}
+
+void check_comparable(NodePtr& left, NodePtr& right) {
+  const bool left_is_row = left->operation == Operation::row;
+  if (left_is_row != (right->operation == Operation::row) ||
+      (left_is_row && left->operands.size() != right->operands.size())) {
+    fail_at(right->place, ErrorCode::type_mismatch, "cannot compare {} value{} with {}",
+            parts_of(left).size(), left_is_row ? "s" : "", parts_of(right).size());
+  }
+  if (left_is_row) {
+    std::vector<NodePtr> left_parts = left->operands;
+    std::vector<NodePtr> right_parts = right->operands;
+    for (std::size_t i = 0; i < left_parts.size(); ++i) {
+      check_comparable(left_parts[i], right_parts[i]);
+    }
+    set_parts(left, std::move(left_parts));
+    set_parts(right, std::move(right_parts));
+    return;
+  }
+  if (is_time(left->type)) read_text_as_time(right);
+  if (is_time(right->type)) read_text_as_time(left);
+  if (!comparable(left->type, right->type)) {
+    fail_at(right->place, ErrorCode::type_mismatch, "cannot compare {} with {}",
+            left->type.to_sql(), right->type.to_sql());
+  }
+}
+
+Type type_of_alternatives(Node& node) { return unify(operands_from(node, 0), spelling_of(node)); }
 
 void require_kind(const Node& node, std::initializer_list<Type::Kind> kinds, std::string_view user,
                   std::string_view wanted) {

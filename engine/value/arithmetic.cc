@@ -171,22 +171,37 @@ std::optional<Value> calculate_decimals(Arithmetic operation, Decimal left, Deci
   return calculate_wide(operation, left, right, scale);
 }
 
-std::optional<Value> round_double(double number, int digits) {
+/// A number of units of `10^-digits`. Empty if no double is near it.
+std::optional<Value> double_of_units(Int128 units, int digits) {
+  const std::string text = fmt::format("{}e{}", units, -digits);
+  double number = 0;
+  const auto error = std::from_chars(text.data(), text.data() + text.size(), number).ec;
+  return error == std::errc{} ? std::optional<Value>(number) : std::nullopt;
+}
+
+/// `side` is 1 for a result that must not be smaller, -1 for one not larger, and 0 for the nearest.
+std::optional<Value> round_double(double number, int digits, int side) {
   // With more than 38 digits before the place, a double has none after it.
   const auto scaled = scale_double(number, digits);
   if (!scaled) return number;
-  const std::string text = fmt::format("{}e{}", *scaled, -digits);
-  double rounded = 0;
-  const auto error = std::from_chars(text.data(), text.data() + text.size(), rounded).ec;
-  return error == std::errc{} ? std::optional<Value>(rounded) : std::nullopt;
+  std::optional<Value> nearest = double_of_units(*scaled, digits);
+  const double reached = nearest ? nearest->as<double>() : number * HUGE_VAL;
+  const bool is_wrong_side = side > 0 ? reached < number : side < 0 && reached > number;
+  return is_wrong_side ? double_of_units(*scaled + side, digits) : nearest;
 }
 
-std::optional<Value> round_exact(const Value& number, int digits) {
+std::optional<Value> round_exact(const Value& number, int digits, int side) {
   const Decimal decimal = to_decimal(number);
   const int dropped = decimal.scale - digits;
   if (dropped <= 0) return number;
-  const auto rounded =
-      shift_digits(shift_digits(decimal.unscaled, -dropped).value(), std::max(-digits, 0));
+  Int128 units = shift_digits(decimal.unscaled, -dropped).value();
+  if (side != 0) {
+    const bool drops_all = dropped > max_decimal_digits;
+    units = drops_all ? 0 : decimal.unscaled / power_of_ten(dropped);
+    const Int128 rest = drops_all ? decimal.unscaled : decimal.unscaled % power_of_ten(dropped);
+    if (rest * side > 0) units += side;
+  }
+  const auto rounded = shift_digits(units, std::max(-digits, 0));
   if (!rounded) return std::nullopt;
   if (number.is<Decimal>()) {
     return toward_scale({*rounded, static_cast<std::uint8_t>(std::max(digits, 0))}, decimal.scale);
@@ -199,6 +214,21 @@ void require_number(const Value& value, std::string_view verb) {
   if (!holds_number(value)) {
     fail(ErrorCode::type_mismatch, "cannot {} {}, which is not a number", verb, describe(value));
   }
+}
+
+Value round_to_side(std::string_view name, const Value& number, std::int64_t digits, int side) {
+  if (number.is_null()) return {};
+  require_number(number, "round");
+  constexpr std::int64_t beyond_any_double = 400;
+  const auto place = static_cast<int>(std::clamp(digits, -beyond_any_double, beyond_any_double));
+  std::optional<Value> rounded = number.is<double>()
+                                     ? round_double(number.as<double>(), place, side)
+                                     : round_exact(number, place, side);
+  if (!rounded) {
+    fail(ErrorCode::out_of_range, "{}({}, {}) overflows {}", name, describe(number), digits,
+         type_of(number).to_sql());
+  }
+  return *std::move(rounded);
 }
 
 }  // namespace
@@ -252,17 +282,15 @@ Value negate(const Value& number) {
 }
 
 Value round_to(const Value& number, std::int64_t digits) {
-  if (number.is_null()) return {};
-  require_number(number, "round");
-  constexpr std::int64_t beyond_any_double = 400;
-  const auto place = static_cast<int>(std::clamp(digits, -beyond_any_double, beyond_any_double));
-  std::optional<Value> rounded =
-      number.is<double>() ? round_double(number.as<double>(), place) : round_exact(number, place);
-  if (!rounded) {
-    fail(ErrorCode::out_of_range, "ROUND({}, {}) overflows {}", describe(number), digits,
-         type_of(number).to_sql());
-  }
-  return *std::move(rounded);
+  return round_to_side("ROUND", number, digits, 0);
+}
+
+Value ceil_to(const Value& number, std::int64_t digits) {
+  return round_to_side("CEIL", number, digits, 1);
+}
+
+Value floor_to(const Value& number, std::int64_t digits) {
+  return round_to_side("FLOOR", number, digits, -1);
 }
 
 std::optional<Decimal> total_of(std::span<const Subtotal> subtotals, std::int64_t divisor,

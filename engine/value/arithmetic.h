@@ -31,6 +31,9 @@ Value negate(const Value& number);
 /// To `digits` after the point, or before it if negative, half away from zero. The value keeps its
 /// type, and a decimal its scale if that still holds it.
 Value round_to(const Value& number, std::int64_t digits);
+/// The same, but toward the larger number or the smaller.
+Value ceil_to(const Value& number, std::int64_t digits);
+Value floor_to(const Value& number, std::int64_t digits);
 
 /// The exact sum of some decimals of one scale: `low + wraps * 2^128` units.
 struct Subtotal {

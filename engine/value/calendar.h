@@ -20,6 +20,14 @@ constexpr bool in_calendar(Timestamp time) {
   return time >= first_timestamp && time <= last_timestamp;
 }
 
+/// Of a date or a timestamp.
+inline Timestamp to_timestamp(const Value& time) {
+  return time.is<Date>() ? Timestamp(time.as<Date>()) : time.as<Timestamp>();
+}
+constexpr std::int64_t epoch_milliseconds(Timestamp time) {
+  return std::chrono::floor<std::chrono::milliseconds>(time).time_since_epoch().count();
+}
+
 /// `2024-02-29`.
 std::string format_date(Date day);
 /// `2024-02-29T08:00:00.001`, with a fraction of 0, 3 or 6 digits, and no zone.

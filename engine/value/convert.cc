@@ -91,14 +91,21 @@ double parse_double(std::string_view text) {
   return number;
 }
 
+/// `given` and `code` are for the error if it is not a midnight.
+Date exact_day(Timestamp time, const Value& given, ErrorCode code) {
+  const Date day = std::chrono::floor<std::chrono::days>(time);
+  if (day != time) {
+    fail(code, "{} does not fit DATE, which has no time of day; use TIMESTAMP", describe(given));
+  }
+  return day;
+}
+
 Value parse_time(std::string_view text, Type type) {
   const auto time = parse_timestamp(text);
   if (!time) fail_to_convert(text, type);
   if (!in_calendar(*time)) fail_to_fit(text, type);
   if (type.kind == Type::Kind::timestamp) return *time;
-  const Date day = std::chrono::floor<std::chrono::days>(*time);
-  if (day != *time) fail_to_fit(text, type);
-  return day;
+  return exact_day(*time, text, ErrorCode::out_of_range);
 }
 
 Type type_of_decimal(Decimal number) {
@@ -175,6 +182,10 @@ void assign_as(Value& value, Type type) {
     case Type::Kind::timestamp:
       if (value.is<std::string>()) value = parse_time(value.as<std::string>(), type);
       if (type_of(value).kind == type.kind) return;
+      if (value.is<Timestamp>()) {
+        value = exact_day(value.as<Timestamp>(), value, ErrorCode::type_mismatch);
+        return;
+      }
       if (!value.is<Date>()) break;
       value = Timestamp(value.as<Date>());
       return;
@@ -237,8 +248,7 @@ std::string describe(const Value& value) {
   if (holds_number(value)) return value.to_string();
   if (!value.is<std::string>() && !value.is<Bytes>()) return value.to_sql();
   constexpr std::size_t shown_characters = 60;
-  const std::string_view whole =
-      value.is<Bytes>() ? value.as<Bytes>().data : value.as<std::string>();
+  const std::string_view whole = contents_of(value);
   const bool readable = value.is<std::string>() && is_utf8(whole);
   const std::string_view shown =
       readable ? characters(whole, 0, shown_characters) : whole.substr(0, shown_characters / 2);

@@ -4,11 +4,18 @@
 #include <string>
 #include <string_view>
 
+#include "regiondb/value.h"
+
 namespace regiondb::engine {
 
 constexpr char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
 constexpr char ascii_upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 32) : c; }
 constexpr bool is_ascii_digit(char c) { return c >= '0' && c <= '9'; }
+
+/// Of a VARCHAR or VARBINARY.
+inline std::string_view contents_of(const Value& value) {
+  return value.is<Bytes>() ? value.as<Bytes>().data : value.as<std::string>();
+}
 
 bool is_all_ascii(std::string_view text);
 bool is_utf8(std::string_view text);

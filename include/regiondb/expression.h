@@ -55,7 +55,7 @@ class Expression {
 };
 
 Expression column(std::string name);
-/// One of SQL's functions on a row, such as UPPER, SUBSTR, COALESCE or HASH.
+/// One of SQL's deterministic functions on a row, such as UPPER, COALESCE, YEAR or HASH.
 Expression call(std::string_view function, const std::vector<Expression>& arguments);
 /// SQL's `||`.
 Expression concat(const Expression& left, const Expression& right);

@@ -4,9 +4,11 @@
 #include <cmath>
 #include <utility>
 
-#include "engine/expression/typing.h"
+#include "engine/functions/function.h"
 #include "engine/value/arithmetic.h"
 #include "engine/value/compare.h"
+#include "engine/value/decimal.h"
+#include "query/execute/ordered_aggregate.h"
 #include "query/execute/row_source.h"
 
 namespace regiondb::query {
@@ -16,37 +18,45 @@ namespace {
   engine::fail(ErrorCode::out_of_range, "a sum does not fit {}", type.to_sql());
 }
 
+bool measures_spread(Operation operation) {
+  return operation >= Operation::stddev_pop && operation <= Operation::var_samp;
+}
+
 }  // namespace
 
 Type aggregate_type(const Node& aggregate) {
-  if (aggregate.operation == Operation::count) return Type::bigint();
-  const Node& operand = aggregate.operand(0);
-  if (aggregate.operation == Operation::min || aggregate.operation == Operation::max) {
-    return operand.type;
+  if (const Node* argument = fixed_argument(aggregate)) {
+    if (!engine::columns_read(*argument).empty() || engine::contains_volatile(*argument)) {
+      engine::fail_at(argument->place, ErrorCode::invalid_argument,
+                      "{} needs a number that is the same for all rows",
+                      engine::spelling_of(aggregate));
+    }
   }
-  engine::require_number(operand, engine::signature_of(aggregate.operation).spelling);
-  if (aggregate.operation == Operation::sum) return engine::widened(operand.type);
-  if (operand.type.kind != Type::Kind::decimal) return Type::float64();
-  return engine::result_type(engine::Arithmetic::divide, operand.type, Type::bigint());
+  Node checked = aggregate;
+  return engine::type_of_call(checked);
 }
 
 std::size_t Accumulator::add(const Node& aggregate, const Value& value) {
   if (value.is_null()) return 0;
   ++count_;
-  if (aggregate.operation == Operation::count) return 0;
+  if (aggregate.operation == Operation::count || engine::is_ordered_aggregate(aggregate.operation))
+    return 0;
   if (aggregate.operation == Operation::min || aggregate.operation == Operation::max) {
     const auto order = engine::compare(value, value_);
     if (count_ > 1 && (aggregate.operation == Operation::min ? order >= 0 : order <= 0)) return 0;
     const std::size_t old_bytes = content_bytes(std::exchange(value_, value));
     return std::max(content_bytes(value), old_bytes) - old_bytes;
   }
-  if (value.is<std::int64_t>()) {
+  const bool spreads = measures_spread(aggregate.operation);
+  if (value.is<std::int64_t>() && !spreads) {
     integers_ += value.as<std::int64_t>();
     return 0;
   }
   const std::size_t old_bytes = sum_bytes();
-  if (value.is<double>()) {
-    add_double(value.as<double>());
+  if (value.is<double>() || spreads) {
+    const double number = engine::to_double(value);
+    doubles_.add(number);
+    if (spreads) squares_.add_product(number, number);
   } else {
     add_decimal(value.as<Decimal>());
   }
@@ -54,48 +64,14 @@ std::size_t Accumulator::add(const Node& aggregate, const Value& value) {
 }
 
 std::size_t Accumulator::sum_bytes() const {
-  return partials_.capacity() * sizeof(double) + decimals_.capacity() * sizeof(engine::Subtotal);
+  return doubles_.heap_bytes() + squares_.heap_bytes() +
+         decimals_.capacity() * sizeof(engine::Subtotal);
 }
 
 void Accumulator::add_decimal(Decimal number) {
   const auto found = std::ranges::find(decimals_, number.scale, &engine::Subtotal::scale);
   if (found != decimals_.end()) return found->add(number.unscaled);
   decimals_.push_back({.low = number.unscaled, .scale = number.scale});
-}
-
-void Accumulator::add_double(double number) {
-  if (!std::isfinite(number)) {
-    value_ = value_.is_null() ? number : value_.as<double>() + number;
-    return;
-  }
-  std::size_t kept = 0;
-  for (double partial : partials_) {
-    if (std::abs(number) < std::abs(partial)) std::swap(number, partial);
-    const double rounded = number + partial;
-    const double lost = partial - (rounded - number);
-    if (lost != 0) partials_[kept++] = lost;
-    number = rounded;
-  }
-  if (!std::isfinite(number)) fail_to_sum(Type::float64());
-  partials_.resize(kept);
-  partials_.push_back(number);
-}
-
-/// The double nearest to the exact sum.
-double Accumulator::sum_of_doubles() const {
-  if (!value_.is_null()) return value_.as<double>();
-  double total = 0;
-  for (std::size_t left = partials_.size(); left > 0; --left) {
-    const double rounded = total + partials_[left - 1];
-    const double lost = partials_[left - 1] - (rounded - total);
-    total = rounded;
-    if (lost == 0) continue;
-    // If that was a tie, the smaller partials break it.
-    const bool leans = left > 1 && (lost < 0) == (partials_[left - 2] < 0);
-    const double other = total + 2 * lost;
-    return leans && other - total == 2 * lost ? other : total;
-  }
-  return total;
 }
 
 Value Accumulator::total(Type type, bool averaged) const {
@@ -105,8 +81,7 @@ Value Accumulator::total(Type type, bool averaged) const {
     return *total;
   }
   if (type.kind == Type::Kind::float64) {
-    const bool of_doubles = !partials_.empty() || !value_.is_null();
-    const double sum = of_doubles ? sum_of_doubles() : static_cast<double>(integers_);
+    const double sum = doubles_.empty() ? static_cast<double>(integers_) : doubles_.value();
     return averaged ? sum / static_cast<double>(count_) : sum;
   }
   const auto narrow = static_cast<std::int64_t>(integers_);
@@ -114,12 +89,24 @@ Value Accumulator::total(Type type, bool averaged) const {
   return narrow;
 }
 
+Value Accumulator::deviation(Operation operation) const {
+  const bool of_sample = operation == Operation::stddev_samp || operation == Operation::var_samp;
+  if (of_sample && count_ == 1) return {};
+  const auto count = static_cast<double>(count_);
+  const double variance =
+      doubles_.spread(squares_, count_) / (count * (of_sample ? count - 1 : count));
+  return operation == Operation::var_pop || operation == Operation::var_samp ? variance
+                                                                             : std::sqrt(variance);
+}
+
 Value Accumulator::finish(const Node& aggregate) const {
   if (aggregate.operation == Operation::count) return count_;
   if (count_ == 0) return {};
   if (aggregate.operation == Operation::min || aggregate.operation == Operation::max) return value_;
-  return engine::at(aggregate.place,
-                    [&] { return total(aggregate.type, aggregate.operation == Operation::avg); });
+  return engine::at(aggregate.place, [&] {
+    if (measures_spread(aggregate.operation)) return deviation(aggregate.operation);
+    return total(aggregate.type, aggregate.operation == Operation::avg);
+  });
 }
 
 }  // namespace regiondb::query

@@ -1,7 +1,8 @@
 // Groups are held in memory while they fit in half of `sort_bytes`. Rows of any further groups go
 // to a sorter, under their group's key. So do the values of DISTINCT aggregates, under the group's
-// key, the aggregate's number and the value, which brings repeats together. At the end the held
-// groups are merged with the sorted records.
+// key, the aggregate's number and the value, which brings repeats together; and likewise
+// those of aggregates with WITHIN GROUP, in their order. At the end the held groups are merged with
+// the sorted records.
 
 #include "query/execute/group.h"
 
@@ -10,6 +11,7 @@
 #include "engine/codec/bytes.h"
 #include "engine/sort/sorter.h"
 #include "query/execute/accumulator.h"
+#include "query/execute/ordered_aggregate.h"
 
 namespace regiondb::query {
 namespace {
@@ -41,7 +43,7 @@ class GroupedRows : public RowSource {
   };
 
   /// A record's value starts with the length of its group's key, and then with this for a row, or
-  /// else with one more than the number of a DISTINCT aggregate.
+  /// else with one more than the number of a DISTINCT or ordered aggregate.
   static constexpr std::uint64_t whole_row = 0;
 
   /// Takes all of it, or if it is ordered, one group's rows. False if there is no group left.
@@ -66,8 +68,8 @@ class GroupedRows : public RowSource {
   }
 
   const Value& argument(const Node& aggregate, const engine::Inputs& inputs) {
-    if (aggregate.operands.empty()) return any_value_;
-    return engine::evaluate(aggregate.operand(0), inputs, scratch_);
+    const Node* const operand = fed_operand(aggregate);
+    return operand != nullptr ? engine::evaluate(*operand, inputs, scratch_) : any_value_;
   }
 
   Group* held_group(const engine::Inputs& inputs) {
@@ -85,17 +87,25 @@ class GroupedRows : public RowSource {
     return &group;
   }
 
+  /// Computes each argument once, since it may be volatile.
   void add_row(const engine::Inputs& inputs) {
     Group* group = held_group(inputs);
-    if (group == nullptr) spill_row(inputs);
+    std::string spilled;
+    if (group == nullptr) spilled = start_row_record(inputs);
     for (std::size_t i = 0; i < aggregates_.size(); ++i) {
       const Node& aggregate = *aggregates_[i];
-      if (aggregate.distinct) {
-        spill_distinct(i, argument(aggregate, inputs));
-      } else if (group != nullptr) {
-        held_bytes_ += group->accumulators[i].add(aggregate, argument(aggregate, inputs));
+      const Value& value = argument(aggregate, inputs);
+      if (aggregate.distinct || engine::is_ordered_aggregate(aggregate.operation)) {
+        spill_value(i, value, inputs);
+      }
+      if (aggregate.distinct) continue;
+      if (group != nullptr) {
+        held_bytes_ += group->accumulators[i].add(aggregate, value);
+      } else {
+        engine::put_value(spilled, value);
       }
     }
+    if (group == nullptr) sorter_->add(key_, spilled);
   }
 
   std::string start_record(std::uint64_t kind) {
@@ -106,34 +116,46 @@ class GroupedRows : public RowSource {
     return value;
   }
 
-  void spill_row(const engine::Inputs& inputs) {
+  std::string start_row_record(const engine::Inputs& inputs) {
     std::string value = start_record(whole_row);
     for (const SortKey& key : grouping_.keys) {
       engine::put_value(value, engine::evaluate(*key.expression, inputs, scratch_));
     }
-    for (const NodePtr& aggregate : aggregates_) {
-      if (!aggregate->distinct) engine::put_value(value, argument(*aggregate, inputs));
-    }
-    sorter_->add(key_, value);
+    return value;
   }
 
-  void spill_distinct(std::size_t number, const Value& argument) {
-    if (argument.is_null()) return;
+  void spill_value(std::size_t number, const Value& argument, const engine::Inputs& inputs) {
+    const Node& aggregate = *aggregates_[number];
+    if (argument.is_null() && !picks_a_row(aggregate)) return;
     std::string value = start_record(number + 1);
     engine::put_value(value, argument);
     std::string key = key_;
     engine::put_number(key, number);
-    put_sort_value(key, argument, aggregates_[number]->operand(0).type);
+    if (aggregate.distinct) {
+      put_sort_value(key, argument, aggregate.operand(0).type);
+    } else {
+      put_group_order(key, aggregate, argument, inputs);
+    }
     sorter_->add(key, value);
+  }
+
+  /// A group's rows sort before its values, so they have been counted by the time this is made.
+  OrderedAggregate& ordered(std::size_t number, const Group& group) {
+    return ordered_
+        .try_emplace(number, *aggregates_[number], group.accumulators[number].count(),
+                     context_.inputs())
+        .first->second;
   }
 
   void absorb_record(Group& group) {
     std::string_view value = record_->value;
     engine::take_number(value);
     if (const std::uint64_t kind = engine::take_number(value); kind != whole_row) {
+      const Node& aggregate = *aggregates_[kind - 1];
+      if (!aggregate.distinct) return ordered(kind - 1, group).add(engine::take_value(value));
       if (record_->key == last_distinct_) return;
       last_distinct_ = record_->key;
-      group.accumulators[kind - 1].add(*aggregates_[kind - 1], engine::take_value(value));
+      group.accumulators[kind - 1].add(aggregate, engine::take_value(value));
       return;
     }
     for (Value& key : group.keys) key = engine::take_value(value);
@@ -161,8 +183,11 @@ class GroupedRows : public RowSource {
     }
     auto out = std::ranges::move(group.keys, row_.values().begin()).out;
     for (std::size_t i = 0; i < aggregates_.size(); ++i) {
-      *out++ = group.accumulators[i].finish(*aggregates_[i]);
+      *out++ = engine::is_ordered_aggregate(aggregates_[i]->operation)
+                   ? ordered(i, group).finish()
+                   : group.accumulators[i].finish(*aggregates_[i]);
     }
+    ordered_.clear();
   }
 
   Rows input_;
@@ -182,6 +207,8 @@ class GroupedRows : public RowSource {
   std::optional<engine::Sorter> sorter_;
   std::optional<engine::Record> record_;
   std::string last_distinct_;
+  /// Of the group that is being finished, by their numbers.
+  std::map<std::size_t, OrderedAggregate> ordered_;
   Value scratch_;
   /// What COUNT(*) counts.
   const Value any_value_ = true;

@@ -6,7 +6,7 @@ regiondb_parser(${generated})
 
 file(GLOB sources CONFIGURE_DEPENDS
   ${root}/engine/*.cc ${root}/engine/codec/*.cc ${root}/engine/expression/*.cc
-  ${root}/engine/value/*.cc ${root}/query/syntax/*.cc)
+  ${root}/engine/functions/*.cc ${root}/engine/value/*.cc ${root}/query/syntax/*.cc)
 set_source_files_properties(${generated}/grammar.cc PROPERTIES
   COMPILE_OPTIONS -Wno-unused-but-set-variable)
 add_library(fuzzed STATIC ${sources} ${generated}/grammar.cc ${generated}/scanner.cc
@@ -17,7 +17,7 @@ target_include_directories(fuzzed PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(fuzzed PUBLIC
   -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 target_link_options(fuzzed PUBLIC -fsanitize=address,undefined)
-target_link_libraries(fuzzed PUBLIC fmt::fmt Boost::headers ICU::uc PkgConfig::xxHash)
+target_link_libraries(fuzzed PUBLIC fmt::fmt Boost::headers ICU::i18n ICU::uc PkgConfig::xxHash)
 
 add_executable(catalog_seeds catalog_seeds.cc)
 target_link_libraries(catalog_seeds PRIVATE fuzzed)

@@ -1,8 +1,15 @@
 // Expressions.
 
+%token WITHIN_GROUP "WITHIN GROUP (";
+%token TIME ILIKE;
+plain_word: TIME | ILIKE;
+type_name: TIME;
+// After a predicate ILIKE is the operator; where it is an alias, tokens.cc gives a plain word.
+%right ILIKE;
+
 %type <bool> not;
 %type <Operation> comparison;
-%type <NodePtr> expression conjunction negation predicate operand signed primary literal otherwise;
+%type <NodePtr> escape expression conjunction negation predicate operand signed primary literal otherwise;
 %type <Nodes> expressions arguments whens;
 
 expressions: expression { $$ = {$1}; } | expressions "," expression { $$ = followed_by($1, $3); };
@@ -14,7 +21,7 @@ expression:
 conjunction:
   negation
 | conjunction AND negation { $$ = node_at(@2, Operation::conjunction, {$1, $3}); };
-negation: predicate | NOT negation { $$ = node_at(@1, Operation::negation, {$2}); };
+negation: predicate %prec ILIKE | NOT negation { $$ = node_at(@1, Operation::negation, {$2}); };
 
 predicate:
   operand
@@ -25,8 +32,11 @@ predicate:
 | predicate not LIKE operand { $$ = negated_if($2, node_at(@3, Operation::like, {$1, $4})); }
 | predicate not LIKE operand ESCAPE operand
     { $$ = negated_if($2, node_at(@3, Operation::like, {$1, $4, $6})); }
+| predicate ILIKE operand escape { $$ = ilike_at(@2.place, $1, $3, $4); }
+| predicate NOT ILIKE operand escape { $$ = negated_if(true, ilike_at(@3.place, $1, $4, $5)); }
 | predicate not IN "(" arguments ")"
     { $$ = negated_if($2, node_at(@3, Operation::in_list, led_by($1, $5))); };
+escape: %empty {} | ESCAPE operand { $$ = $2; };
 not: %empty { $$ = false; } | NOT { $$ = true; };
 comparison:
   "=" { $$ = Operation::equal; }
@@ -53,6 +63,7 @@ primary:
 | "(" expression ")" { $$ = $2; }
 | "(" expression "," expressions ")" { $$ = node_at(@1, Operation::row, led_by($2, $4)); }
 | name "(" arguments ")" { $$ = builder.call($1, $3); }
+| name "(" arguments ")" WITHIN_GROUP ORDER BY sort_key ")" { $$ = call_within_group($1, $3, $8); }
 | name "(" ALL expression ")" { $$ = call_at($1, {$4}); }
 | name "(" DISTINCT expression ")" { $$ = call_at($1, {$4}, true); }
 | name "(" "*" ")" { $$ = call_on_star($1); }
@@ -73,4 +84,5 @@ literal:
 | TEXT { $$ = constant_at(@1, unquoted(@1.text)); }
 | BYTES { $$ = constant_at(@1, bytes_literal(@1)); }
 | DATE TEXT { $$ = constant_at(@1, typed_literal(@2, Type::date())); }
+| TIME TEXT { $$ = constant_at(@1, typed_literal(@2, Type::timestamp())); }
 | TIMESTAMP TEXT { $$ = constant_at(@1, typed_literal(@2, Type::timestamp())); };
