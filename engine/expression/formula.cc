@@ -62,7 +62,7 @@ bool rests_on_icu(const Node& node) {
 
 Formula::Formula(const Expression& expression, std::span<const Column> columns)
     : maps_case_(rests_on_icu(*expression.node())) {
-  check_deterministic(*expression.node(), "an index or other expression on a row alone");
+  check_deterministic(*expression.node(), "a definition or a precondition");
   Binder binder(columns);
   root_ = binder.bind(expression.node());
   rounds_decimals_ = binder.has_rounded_decimals();

@@ -135,10 +135,8 @@ Value parsed_number(const Call& call) {
 
 Functions format_functions() {
   using enum Basis;
-  const Parameter time_format =
-      a_text.checked_by(check_readable<remembered<make_time_format>>).optional();
-  const Parameter number_format =
-      a_text.checked_by(check_readable<remembered<make_number_format>>).optional();
+  const Parameter time_format = a_text.checked_by(check_makeable<make_time_format>).optional();
+  const Parameter number_format = a_text.checked_by(check_makeable<make_number_format>).optional();
   const std::vector<Parameter> time_as_text{
       a_text, time_format, a_text.checked_by(check_readable<zone_named>).optional()};
   return {

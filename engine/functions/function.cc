@@ -12,6 +12,23 @@
 #include "regiondb/limits.h"
 
 namespace regiondb::engine {
+namespace {
+
+const Parameter& parameter_at(const Function& function, std::size_t position) {
+  return function.parameters[std::min(position, function.parameters.size() - 1)];
+}
+
+/// How many of the node's operands fit the function, before the first that does not.
+std::size_t operands_taken(const Function& function, const Node& node) {
+  std::size_t count = 0;
+  while (count < node.operands.size() &&
+         parameter_at(function, count).takes(node.operand(count).type)) {
+    ++count;
+  }
+  return count;
+}
+
+}  // namespace
 
 std::string_view Call::text(std::size_t i, std::string_view otherwise) const {
   return has(i) ? contents_of((*this)[i]) : otherwise;
@@ -27,9 +44,7 @@ std::size_t Function::min_operands() const {
 }
 
 std::size_t Function::max_operands() const {
-  const bool repeats =
-      !parameters.empty() && parameters.back().presence == Parameter::Presence::repeated;
-  return repeats ? std::numeric_limits<std::size_t>::max() : parameters.size();
+  return repeats() ? std::numeric_limits<std::size_t>::max() : parameters.size();
 }
 
 Type gives_same(Node& node) { return node.operand(0).type; }
@@ -76,25 +91,23 @@ const Function* function_of(const Node& node) {
 }
 
 void choose_overload(Node& node) {
-  const Function* const written = function_of(node);
-  if (written == nullptr || node.operands.empty()) return;
-  const auto fits = [&](const Function& function) {
-    return function.name == written->name && function.takes_count(node.operands.size()) &&
-           function.parameters[0].takes(node.operand(0).type);
-  };
-  if (fits(*written)) return;
-  const auto rows = all_functions();
-  if (const auto other = std::ranges::find_if(rows, fits); other != rows.end()) {
-    node.operation = other->operation;
-    node.function = other->operation == Operation::call ? &*other : nullptr;
+  const Function* best = function_of(node);
+  if (best == nullptr || operands_taken(*best, node) == node.operands.size()) return;
+  for (const Function& other : all_functions()) {
+    if (other.name == best->name && other.takes_count(node.operands.size()) &&
+        operands_taken(other, node) > operands_taken(*best, node)) {
+      best = &other;
+    }
   }
+  node.operation = best->operation;
+  node.function = best->operation == Operation::call ? best : nullptr;
 }
 
 Type type_of_call(Node& node) {
   choose_overload(node);
   const Function& function = *function_of(node);
   for (std::size_t i = 0; i < node.operands.size(); ++i) {
-    const Parameter& parameter = function.parameters[std::min(i, function.parameters.size() - 1)];
+    const Parameter& parameter = parameter_at(function, i);
     NodePtr& operand = node.operands[i];
     if (parameter.kinds == a_time.kinds) read_text_as_time(operand);
     if (!parameter.takes(operand->type)) {
@@ -113,7 +126,7 @@ Type type_of_call(Node& node) {
 Value evaluate_call(const Function& function, const Node& node, const Inputs& inputs) {
   std::array<Value, Call::max_arguments> scratch;
   Call call{node, inputs};
-  for (std::size_t i = 0; i < node.operands.size(); ++i) {
+  for (std::size_t i = 0; i < node.operands.size() && !function.repeats(); ++i) {
     call.arguments.at(i) = &evaluate(node.operand(i), inputs, scratch.at(i));
     if (call[i].is_null() && !function.takes_null) return {};
   }

@@ -78,7 +78,7 @@ struct Call {
 /// What a result depends on, beside the arguments. The first two are deterministic.
 enum class Basis : std::uint8_t { nothing, icu_data, statement, chance };
 
-/// Rows may share a name, if they differ in the number of arguments or in the first one's type.
+/// Rows may share a name, if they differ in the number or types of their arguments.
 struct Function {
   std::string_view name;
   std::vector<Parameter> parameters;
@@ -92,6 +92,10 @@ struct Function {
   /// Otherwise a NULL argument gives NULL, and the body is not called.
   bool takes_null = false;
 
+  /// If so, the body computes its arguments itself.
+  [[nodiscard]] bool repeats() const {
+    return !parameters.empty() && parameters.back().presence == Parameter::Presence::repeated;
+  }
   [[nodiscard]] std::size_t min_operands() const;
   [[nodiscard]] std::size_t max_operands() const;
   [[nodiscard]] bool takes_count(std::size_t count) const {
@@ -122,7 +126,7 @@ const Function* find_function(std::string_view name, std::size_t arguments);
 /// Null for an operator and the like.
 const Function* function_of(const Node& node);
 
-/// Makes a function's node, whose operands are bound, that of the row which takes its first one.
+/// Makes a function's node, whose operands are bound, that of the row which fits them best.
 void choose_overload(Node& node);
 /// Checks the bound operands of a function's node, converts those that need it, and gives its type.
 Type type_of_call(Node& node);

@@ -50,6 +50,17 @@ Type gives_first_of_compared(Node& node) {
 
 Value null_if_equal(const Call& call) { return compare(call[0], call[1]) == 0 ? Value() : call[0]; }
 
+template <bool greatest>
+Value extreme_argument(const Call& call) {
+  Value extreme;
+  for (const NodePtr& operand : call.node.operands) {
+    Value value = evaluate(*operand, call.inputs);
+    if (value.is_null()) return {};
+    if (extreme.is_null() || (compare(value, extreme) > 0) == greatest) extreme = std::move(value);
+  }
+  return extreme;
+}
+
 /// With a seed, each run of the statement draws the same series.
 Value random_fraction(const Call& call) {
   static thread_local std::mt19937_64 unseeded{std::random_device()()};
@@ -73,6 +84,8 @@ Functions general_functions() {
        .result = gives_first_of_compared,
        .body = null_if_equal,
        .takes_null = true},
+      {"GREATEST", {a_value.repeated()}, type_of_alternatives, extreme_argument<true>},
+      {"LEAST", {a_value.repeated()}, type_of_alternatives, extreme_argument<false>},
       {"HASH", {a_value}, gives_bigint, hash_of_argument, Basis::nothing, Operation::hash},
       {"RAND", {a_number.optional()}, gives_double, random_fraction, Basis::chance},
       // A statement's binder gives these their operands.

@@ -48,5 +48,9 @@ template <auto read>
 void check_readable(const Value& text) {
   (void)read(text.as<std::string>());
 }
+template <auto make>
+void check_makeable(const Value& pattern) {
+  (void)remembered<make>(pattern.as<std::string>());
+}
 
 }  // namespace regiondb::engine

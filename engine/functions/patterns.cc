@@ -108,7 +108,7 @@ Value with_matches_replaced(const Call& call) {
 
 Functions pattern_functions() {
   using enum Basis;
-  const Parameter a_pattern = a_text.checked_by(check_readable<remembered<compile_pattern>>);
+  const Parameter a_pattern = a_text.checked_by(check_makeable<compile_pattern>);
   return {
       {"REGEXP_LIKE", {a_text, a_pattern}, gives_boolean, matches_whole_text, icu_data},
       {"REGEXP_SUBSTR",

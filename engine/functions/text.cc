@@ -79,7 +79,7 @@ Value padded_text(const Call& call) {
   std::string padding;
   for (std::size_t i = 0; i < repeats; ++i) padding += fill;
   padding += characters(fill, 0, (wanted - length) % fill_length);
-  return on_left ? padding.append(text) : padding.insert(0, text);
+  return on_left ? padding.append(text) : std::string(text).append(padding);
 }
 
 Value reversed_text(const Call& call) {

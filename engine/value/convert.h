@@ -16,9 +16,8 @@ void check_type(Type type);
 /// Makes `value` one that a column of `type` can hold, as a write does; quick if it already is.
 /// Numbers convert among themselves: DECIMAL rounds, half away from zero, and an integer type takes
 /// only whole numbers. A date widens to a timestamp, a midnight narrows to a date, and text in
-/// ISO 8601 becomes either. Fails
-/// with `out_of_range` on what does not fit, text that is not UTF-8 included, and otherwise with
-/// `type_mismatch`. NULL stays NULL.
+/// ISO 8601 becomes either. Fails with `out_of_range` on what does not fit, text that is not UTF-8
+/// included, and otherwise with `type_mismatch`. NULL stays NULL.
 void assign_as(Value& value, Type type);
 
 /// SQL's CAST: all that `assign_as` does, and also to and from text, truncation toward zero for an

@@ -22,7 +22,8 @@ Value days_between(const Value& later, const Value& earlier) {
 
 /// To the nearest microsecond. Empty outside the calendar.
 std::optional<Timestamp> days_after(Timestamp time, double days) {
-  if (std::isnan(days) || std::fabs(days) > (last_date - first_date).count() + 1.0) return {};
+  constexpr double beyond_the_calendar = 4e6;
+  if (std::isnan(days) || std::fabs(days) > beyond_the_calendar) return {};
   const double whole = std::trunc(days);
   time += std::chrono::microseconds{static_cast<std::int64_t>(whole) * microseconds_a_day +
                                     std::llround((days - whole) * microseconds_a_day)};

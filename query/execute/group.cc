@@ -1,8 +1,8 @@
 // Groups are held in memory while they fit in half of `sort_bytes`. Rows of any further groups go
 // to a sorter, under their group's key. So do the values of DISTINCT aggregates, under the group's
-// key, the aggregate's number and the value, which brings repeats together; and likewise
-// those of aggregates with WITHIN GROUP, in their order. At the end the held groups are merged with
-// the sorted records.
+// key, the aggregate's number and the value, which brings repeats together; and likewise those of
+// aggregates with WITHIN GROUP, in their order. At the end the held groups are merged with the
+// sorted records.
 
 #include "query/execute/group.h"
 

@@ -52,6 +52,8 @@ NodePtr call_on_star(const Name& function) {
 
 NodePtr call_within_group(const Name& function, Nodes arguments, const SortKey& key) {
   if (!needs_within_group(function)) {
+    // An unknown function is the first thing wrong.
+    checked_call(function, std::move(arguments));
     engine::fail_at(function.place, ErrorCode::syntax, "{} does not take WITHIN GROUP",
                     function.text);
   }

@@ -1,5 +1,6 @@
 // What the text cases cannot show of functions.
 
+#include <atomic>
 #include <fstream>
 #include <random>
 #include <sstream>

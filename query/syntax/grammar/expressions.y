@@ -9,7 +9,8 @@ type_name: TIME;
 
 %type <bool> not;
 %type <Operation> comparison;
-%type <NodePtr> escape expression conjunction negation predicate operand signed primary literal otherwise;
+%type <NodePtr> escape;
+%type <NodePtr> expression conjunction negation predicate operand signed primary literal otherwise;
 %type <Nodes> expressions arguments whens;
 
 expressions: expression { $$ = {$1}; } | expressions "," expression { $$ = followed_by($1, $3); };
