@@ -28,4 +28,10 @@ inline std::optional<Tenant> tenant_of(const Arguments& arguments, const TableSp
   return Tenant{column, std::move(id).value()};
 }
 
+/// The column that a CSV file of the table does not have: the tenant's, or a hidden key.
+inline std::optional<std::size_t> hidden_column(const TableSpec& table,
+                                                const std::optional<Tenant>& tenant) {
+  return tenant || table.hides_key ? table.find_column(table.key.front().name) : std::nullopt;
+}
+
 }  // namespace regiondb::cli

@@ -25,6 +25,13 @@ std::optional<std::size_t> TableSpec::find_column(std::string_view column_name) 
   return position_by_name(columns, column_name);
 }
 
+void TableSpec::add_hidden_key() {
+  identity_column = "ROW_ID()";
+  columns.insert(columns.begin(), {identity_column, Type::bigint()});
+  key = {identity_column};
+  hides_key = true;
+}
+
 std::size_t Row::position_of(std::string_view name) const {
   if (const auto position = position_by_name(columns(), name)) return *position;
   std::vector<std::string> known;

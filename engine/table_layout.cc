@@ -41,6 +41,8 @@ TableLayout::TableLayout(std::uint64_t id, TableSpec spec, std::vector<std::uint
   check_columns();
   check_key();
   check_retention();
+  check_identity();
+  bind_checks();
 
   put_number(prefix_, id_);
   columns_ = std::make_shared<const std::vector<Column>>(spec_.columns);
@@ -107,6 +109,34 @@ void TableLayout::check_retention() {
     expiry_codec_ = codec_for({*column});
 }
 
+void TableLayout::check_identity() {
+  if (!spec_.identity_column.empty()) {
+    identity_ = position_of(spec_.identity_column);
+    Column& column = spec_.columns[*identity_];
+    if (!is_integer(column.type) || !column.default_value.is_null()) {
+      fail(ErrorCode::invalid_argument,
+           "identity column {} of table {} must be INTEGER or BIGINT, with no default", column.name,
+           name());
+    }
+    column.nullable = false;
+    spec_.identity_column = column.name;
+  }
+  if (spec_.hides_key && (key_positions_.size() > 1 || key_positions_[0] != identity_)) {
+    fail(ErrorCode::invalid_argument, "table {} can hide only a key that is its identity column",
+         name());
+  }
+}
+
+void TableLayout::bind_checks() {
+  for (const Check& check : spec_.checks) {
+    if (!check.name.empty()) check_name("check", check.name);
+    const Type type = checks_.emplace_back(check.condition, spec_.columns).type();
+    if (type.kind == Type::Kind::boolean) continue;
+    fail(ErrorCode::type_mismatch, "a CHECK of table {} must be BOOLEAN, not {}", name(),
+         type.to_sql());
+  }
+}
+
 bool TableLayout::is_key(std::size_t position) const {
   return std::ranges::find(key_positions_, position) != key_positions_.end();
 }
@@ -146,8 +176,19 @@ void TableLayout::fit(std::size_t position, Value& value) const {
   if (value.is<double>() && value.as<double>() == 0) value = 0.0;
 }
 
-void TableLayout::check_required(std::span<const Value> row) const {
+void TableLayout::check_constraints(std::span<const Value> row) const {
   for (const RowCodec::Slot& slot : codec_.slots()) check_null(slot.position, row[slot.position]);
+  for (std::size_t check = 0; check < checks_.size(); ++check) enforce(check, row);
+}
+
+void TableLayout::enforce(std::size_t check, std::span<const Value> row) const {
+  if (checks_[check].evaluate(row) != Value(false)) return;
+  Key used;
+  for (const std::size_t position : checks_[check].columns_used()) used.push_back(row[position]);
+  const auto& [condition, title] = spec_.checks[check];
+  fail(ErrorCode::constraint, "{}CHECK ({}) of table {} refuses {}",
+       title.empty() ? "" : "constraint " + title + " ", condition.to_sql(), name(),
+       describe(used));
 }
 
 void TableLayout::check_null(std::size_t position, const Value& value) const {
@@ -194,7 +235,7 @@ void TableLayout::move_to_extent(std::string& row_key) const {
 
 void TableLayout::pack(std::span<const Value> row, std::string& packed,
                        std::string_view dynamic) const {
-  check_required(row);
+  check_constraints(row);
   packed.clear();
   codec_.pack(row, packed);
   if (!dynamic.empty()) {

@@ -17,6 +17,7 @@
 #include "engine/codec/row_codec.h"
 #include "engine/codec/row_header.h"
 #include "engine/expiry.h"
+#include "engine/expression/formula.h"
 #include "engine/extents.h"
 #include "regiondb/schema.h"
 
@@ -47,6 +48,10 @@ class TableLayout {
   [[nodiscard]] const Epochs& epochs() const { return epochs_; }
   [[nodiscard]] const Expiry& expiry() const { return expiry_; }
   [[nodiscard]] const Extents& extents() const { return extents_; }
+  /// The position of the identity column.
+  [[nodiscard]] std::optional<std::size_t> identity() const { return identity_; }
+  /// One for each of the spec's.
+  [[nodiscard]] std::span<const Formula> checks() const { return checks_; }
   [[nodiscard]] bool is_key(std::size_t position) const;
   /// Quickest when the column is at `guess`. Fails with `not_found`.
   [[nodiscard]] std::size_t position_of(std::string_view column, std::size_t guess = 0) const;
@@ -55,8 +60,10 @@ class TableLayout {
 
   /// Makes `value` fit the column, or fails naming it.
   void fit(std::size_t position, Value& value) const;
-  /// Fails on a NULL where none may be, outside the key.
-  void check_required(std::span<const Value> row) const;
+  /// Fails on a NULL where none may be, outside the key, and on a check that the row makes false.
+  void check_constraints(std::span<const Value> row) const;
+  /// The same for one of `checks()`.
+  void enforce(std::size_t check, std::span<const Value> row) const;
   void check_row_bytes(std::size_t packed_bytes) const;
 
   /// The table's id, as keys hold it. No row has this for its key.
@@ -100,6 +107,8 @@ class TableLayout {
   void check_columns();
   void check_key();
   void check_retention();
+  void check_identity();
+  void bind_checks();
   void move_to_extent(std::string& row_key) const;
   void check_null(std::size_t position, const Value& value) const;
 
@@ -117,6 +126,8 @@ class TableLayout {
   /// For the column that the TTL counts from.
   RowCodec expiry_codec_;
   Extents extents_;
+  std::optional<std::size_t> identity_;
+  std::vector<Formula> checks_;
 };
 
 }  // namespace regiondb::engine

@@ -13,10 +13,11 @@ namespace {
 std::function<void(const Row&)> csv_row_printer(const TableSpec& table,
                                                 const std::optional<Tenant>& tenant,
                                                 CsvStyle style) {
-  const auto print_values = [tenant, style](std::span<const Value> values) {
-    if (!tenant) return print(csv_row(values, style));
+  const auto print_values = [hidden = hidden_column(table, tenant),
+                             style](std::span<const Value> values) {
+    if (!hidden) return print(csv_row(values, style));
     std::vector<Value> shown(values.begin(), values.end());
-    shown.erase(shown.begin() + static_cast<std::ptrdiff_t>(tenant->column));
+    shown.erase(shown.begin() + static_cast<std::ptrdiff_t>(*hidden));
     print(csv_row(shown, style));
   };
   print_values(column_names(table.columns));

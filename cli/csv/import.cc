@@ -72,6 +72,8 @@ Sheet open_sheet(const Arguments& arguments) {
 
 /// `--key` may name a table that exists, so that a killed import can be run again as it was.
 void require_same_key(const TableSpec& table, std::span<const std::string> key, bool as_tenant) {
+  if (table.hides_key)
+    fail(ErrorCode::already_exists, "table {} exists, and has no key", table.name);
   std::vector<std::string> own;
   for (const KeyColumn& part : std::span(table.key).subspan(as_tenant ? 1 : 0)) {
     own.push_back(part.name);
@@ -138,16 +140,13 @@ class Import {
 
   void into_table(const Table& table) {
     const TableSpec spec = table.schema().value()->table;
+    if (spec.is_internal) fail(ErrorCode::refused, "table {} is regiondb's own", spec.name);
     const std::optional<Tenant> tenant = tenant_of(arguments_, spec);
     if (!key_.empty()) require_same_key(spec, key_, tenant.has_value());
-    std::optional<std::size_t> hidden;
     Fields fixed;
-    if (tenant) {
-      hidden = tenant->column;
-      fixed.push_back({spec.columns[tenant->column].name, tenant->id});
-    }
-    Layout layout =
-        Layout::of_table(sheet_, spec, hidden, conventions_, arguments_.has("skip-unknown"));
+    if (tenant) fixed.push_back({spec.columns[tenant->column].name, tenant->id});
+    Layout layout = Layout::of_table(sheet_, spec, hidden_column(spec, tenant), conventions_,
+                                     arguments_.has("skip-unknown"));
     Staging staging = stage(table, layout, fixed);
     finish(table, layout, staging);
   }

@@ -37,7 +37,7 @@ Layout Layout::of_table(Sheet& sheet, const TableSpec& table, std::optional<std:
   for (const KeyColumn& part : table.key) {
     const std::size_t position = table.find_column(part.name).value();
     visible[position].nullable = false;
-    if (position != hidden) key.push_back(part.name);
+    if (position != hidden && part.name != table.identity_column) key.push_back(part.name);
   }
   if (hidden) visible.erase(visible.begin() + static_cast<std::ptrdiff_t>(*hidden));
   sheet.find_header(key);

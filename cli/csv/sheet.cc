@@ -53,7 +53,11 @@ void Sheet::find_header(std::span<const std::string> key) {
   for (const char delimiter : candidate_delimiters_) {
     RecordReader reader = read_from_top(delimiter);
     for (const Record* record = reader.next(); may_precede_header(record); record = reader.next()) {
-      if (header_.line != 0 && record->line >= header_.line) break;
+      // With no key to seek, the header is the first line, cut by the separator that it has most
+      // of.
+      const bool is_wider = key.empty() && record->fields.size() > header_.fields.size() &&
+                            record->line == header_.line;
+      if (header_.line != 0 && record->line >= header_.line && !is_wider) break;
       if (!names_all(*record, key)) continue;
       header_ = *record;
       dialect_.delimiter = delimiter;

@@ -30,7 +30,8 @@ Staging::Staging(Table table, const std::vector<std::string>& columns)
   }
   for (std::size_t i = 0; i < positions.size(); ++i) {
     const Column& column = spec.columns[i];
-    if (positions[i] == columns.size() && !column.nullable && column.default_value.is_null()) {
+    if (positions[i] == columns.size() && !column.nullable && column.default_value.is_null() &&
+        column.name != spec.identity_column) {
       lacking_ = column.name;
     }
   }
@@ -43,8 +44,11 @@ void Staging::add(std::span<const Value> values) {
 
 void Staging::require_existing_row(std::span<const Value> values) const {
   Key key;
-  for (const std::size_t position : key_positions_) key.push_back(values[position]);
-  if (blaming_row(table_.get(key))) return;
+  for (const std::size_t position : key_positions_) {
+    if (position < values.size()) key.push_back(values[position]);
+  }
+  // A key that the store is to complete is a new one.
+  if (key.size() == key_positions_.size() && blaming_row(table_.get(key))) return;
   throw BadRow{fmt::format("the row is new, and the file lacks column {}, which may not be NULL",
                            *lacking_)};
 }

@@ -3,6 +3,7 @@
 #include <boost/uuid/name_generator_sha1.hpp>
 #include <boost/uuid/uuid_io.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 #include "cli/failure.h"
@@ -79,7 +80,9 @@ bool outdates_documents(const TableChange& change) {
            change.kind != Kind::set_retention;
   }
   const TableSpec& table = change.table;
-  return !table.columns[table.find_column(change.column).value()].default_value.is_null();
+  return std::ranges::any_of(
+      std::span(table.columns).subspan(table.find_column(change.column).value()),
+      [](const Column& added) { return !added.default_value.is_null(); });
 }
 
 void check_table_change(const TableChange& change, const FeedPosition& position) {
@@ -100,12 +103,15 @@ void check_table_change(const TableChange& change, const FeedPosition& position)
 void print_bulk_changes(const ChangeBatch& batch, const std::optional<std::string>& only_table) {
   const std::string only_index = only_table ? index_name_for(*only_table) : "";
   const auto wanted = [&](const std::string& index) { return !only_table || index == only_index; };
-  if (batch.table && wanted(index_name_for(batch.table->table.name))) {
-    check_table_change(*batch.table, batch.position);
+  if (const auto& change = batch.table) {
+    const bool renames_wanted =
+        change->kind == TableChange::Kind::rename_table && wanted(index_name_for(change->old_name));
+    if (renames_wanted || wanted(index_name_for(change->table.name)))
+      check_table_change(*change, batch.position);
   }
   for (const RowChange& change : batch.rows) {
     const std::string index = index_name_for(change.table);
-    if (!wanted(index)) continue;
+    if (!wanted(index) || change.table == sequence_table) continue;
     print_request(index, change.key, change.after ? &*change.after : nullptr,
                   batch.position.sequence);
   }

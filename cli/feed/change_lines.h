@@ -15,9 +15,9 @@ class value;
 namespace regiondb::cli {
 
 /// By TableChange::Kind.
-inline constexpr std::array<std::string_view, 8> table_operations = {
-    "create_table", "drop_table", "add_column",    "drop_column",
-    "start_feed",   "stop_feed",  "set_retention", "truncate"};
+inline constexpr std::array<std::string_view, 10> table_operations = {
+    "create_table", "drop_table",    "add_column", "drop_column",  "start_feed",
+    "stop_feed",    "set_retention", "truncate",   "rename_table", "rename_column"};
 
 void print_change_line(const ChangeBatch& batch);
 

@@ -106,6 +106,15 @@ TableSpec table_spec_of(const Json& change) {
   }
   if (has_member(definition, "retention"))
     spec.retention = retention_of(member_of(definition, "retention"));
+  if (has_member(definition, "checks")) {
+    for (const Json& check : list_member(definition, "checks"))
+      spec.checks.push_back(
+          {parse_expression(text_member(check, "condition")).value(), text_member(check, "name")});
+  }
+  if (has_member(definition, "identity_column"))
+    spec.identity_column = text_member(definition, "identity_column");
+  spec.hides_key = has_member(definition, "hides_key") && flag_member(definition, "hides_key");
+  spec.is_internal = has_member(definition, "internal") && flag_member(definition, "internal");
   return spec;
 }
 
@@ -132,9 +141,11 @@ TableChange table_change_of(const Json& change, std::string_view operation) {
     fail(ErrorCode::unsupported, "{} is not a kind of change", excerpt(operation));
   }
   const auto kind = static_cast<Kind>(known - table_operations.begin());
-  const bool of_column = kind == Kind::add_column || kind == Kind::drop_column;
+  const bool of_column =
+      kind == Kind::add_column || kind == Kind::drop_column || kind == Kind::rename_column;
   TableChange parsed{kind, table_spec_of(change), of_column ? text_member(change, "column") : "",
                      kind == Kind::start_feed && flag_member(change, "had_rows")};
+  if (kind >= Kind::rename_table) parsed.old_name = text_member(change, "old_name");
   if (kind != Kind::truncate) return parsed;
   parsed.start = point_member(change, "start", parsed.table);
   parsed.end = point_member(change, "end", parsed.table);

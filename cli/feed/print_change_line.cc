@@ -71,10 +71,26 @@ std::string retention_member(const Retention& retention) {
                      retention.versions, retention.keep_deleted);
 }
 
+/// Members to follow others, for what differs from the defaults.
+std::string rule_members(const TableSpec& table) {
+  const auto check_json = [](const Check& check) {
+    return fmt::format(R"({{"name":{},"condition":{}}})", json_string(check.name),
+                       json_string(check.condition.to_sql()));
+  };
+  std::string json;
+  if (!table.checks.empty()) json += R"(,"checks":[)" + joined_json(table.checks, check_json) + ']';
+  if (!table.identity_column.empty())
+    json += R"(,"identity_column":)" + json_string(table.identity_column);
+  if (table.hides_key) json += R"(,"hides_key":true)";
+  if (table.is_internal) json += R"(,"internal":true)";
+  return json;
+}
+
 std::string table_change_json(const TableChange& change) {
   const TableSpec& table = change.table;
   std::string details;
   if (!change.column.empty()) details = R"(,"column":)" + json_string(change.column);
+  if (!change.old_name.empty()) details += R"(,"old_name":)" + json_string(change.old_name);
   if (change.kind == TableChange::Kind::start_feed) {
     details = fmt::format(R"(,"had_rows":{})", change.had_rows);
   }
@@ -87,7 +103,8 @@ std::string table_change_json(const TableChange& change) {
                      table_operations.at(static_cast<std::size_t>(change.kind)),
                      json_string(table.name), details, joined_json(table.columns, column_json),
                      joined_json(table.key, key_column_json), table.salt_buckets,
-                     table.multi_tenant, table.max_region_bytes, retention_member(table.retention));
+                     table.multi_tenant, table.max_region_bytes,
+                     retention_member(table.retention) + rule_members(table));
 }
 
 }  // namespace

@@ -22,6 +22,10 @@ namespace region {
 struct Handles;
 }  // namespace region
 
+/// The internal table that holds SQL's sequences. It has a feed, so that a promoted follower
+/// repeats no value.
+inline constexpr std::string_view sequence_table = "regiondb:sequences";
+
 /// The moment just after a batch.
 struct FeedPosition {
   /// Shared by a store, its backups and its followers. A copy that is promoted, or that makes a
@@ -57,12 +61,15 @@ struct TableChange {
     stop_feed,
     set_retention,
     truncate,
+    rename_table,
+    rename_column,
   };
 
   Kind kind = Kind::create_table;
   /// As the change left it, or as it was when dropped.
   TableSpec table{};
-  /// The one that was added or dropped.
+  /// The one that was added, dropped or renamed. Of several it is the first, and `table` shows the
+  /// others.
   std::string column{};
   /// For `start_feed`: the table already had rows, and they are not in the feed.
   bool had_rows = false;
@@ -70,6 +77,8 @@ struct TableChange {
   /// RegionInfo.
   Key start{};
   Key end{};
+  /// What a renamed table or column was called.
+  std::string old_name{};
 };
 
 /// What one commit changed: either rows, each once and in no useful order, or a table.

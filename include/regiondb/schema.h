@@ -60,6 +60,16 @@ struct Retention {
   bool operator==(const Retention&) const = default;
 };
 
+/// A condition that no row of a table may make false. NULL passes.
+struct Check {
+  Expression condition;
+  /// May be empty.
+  std::string name{};
+};
+
+/// The reverse of `Expression::to_sql`.
+Result<Expression> parse_expression(std::string_view sql);
+
 struct TableSpec {
   std::string name{};
   std::vector<Column> columns{};
@@ -75,7 +85,18 @@ struct TableSpec {
   /// Records the table's changes in the store's feed.
   bool change_feed = false;
   Retention retention{};
+  std::vector<Check> checks{};
+  /// An INTEGER or BIGINT column, never NULL. A new row that leaves it out gets a number from 1
+  /// up, above all that the column has held. So does the row of a `modify` whose key has NULL
+  /// there.
+  std::string identity_column{};
+  /// The key is the identity column alone, and SQL, `import` and `export` do not show it.
+  bool hides_key = false;
+  /// SQL keeps its views, sequences and schemas in such tables. `Store::tables` leaves them out.
+  bool is_internal = false;
 
+  /// For a table with no key of its own: puts a hidden one in front of its columns.
+  void add_hidden_key();
   /// The position in `columns`, if there is such a column.
   [[nodiscard]] std::optional<std::size_t> find_column(std::string_view column_name) const;
 };

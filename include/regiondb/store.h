@@ -56,7 +56,7 @@ class Store {
                              const std::vector<Key>& split_points = {}) const;
   /// Fails with `not_found` if there is none.
   [[nodiscard]] Result<Table> table(std::string_view name) const;
-  /// Oldest first.
+  /// Oldest first, and without internal ones.
   [[nodiscard]] std::vector<Table> tables() const;
   Result<void> drop_table(std::string_view name) const;
 

@@ -47,6 +47,7 @@ using Observer = std::function<Result<void>(const Row* before, const Row* after)
 /// whole, when the store is reopened, or on a table with a feed, at once.
 class Table {
  public:
+  /// The latest. The reference outlasts a renaming.
   [[nodiscard]] const std::string& name() const;
   /// The same pointer for as long as the definition is unchanged.
   [[nodiscard]] Result<std::shared_ptr<const Schema>> schema(
@@ -131,8 +132,18 @@ class Table {
 
   /// Rows already there read the column as its default.
   Result<void> add_column(const Column& column) const;
-  /// Also drops the indexes whose key or condition uses the column, and returns their names.
+  /// All or none. The checks may use only these columns, and must allow their defaults.
+  Result<void> add_columns(const std::vector<Column>& columns,
+                           const std::vector<Check>& checks = {}) const;
+  /// Also drops the checks that use the column, and the indexes whose key or condition does.
+  /// Returns the names of those indexes.
   Result<std::vector<std::string>> drop_column(std::string_view column) const;
+  /// All or none.
+  Result<std::vector<std::string>> drop_columns(const std::vector<std::string>& columns) const;
+  /// The key, indexes, checks and options follow.
+  Result<void> rename_column(std::string_view column, const std::string& new_name) const;
+  /// Handles stay good.
+  Result<void> rename(const std::string& new_name) const;
   Result<void> set_max_region_bytes(std::uint64_t bytes) const;
   /// Rows already there do not enter the feed, so followers then need a new backup.
   Result<void> set_change_feed(bool on) const;

@@ -42,6 +42,7 @@ void Core::close() {
     save_region_sizes(workshop);
     catalog.save_next_id();
     catalog.clock().save();
+    catalog.identities().save();
   });
   storage.close();
   trace.close();

@@ -29,7 +29,8 @@ std::vector<Write> Handles::writes_of(const Batch& batch, const Core& core) {
 
 void check_belongs(const TableHandle& table, const Core& core) {
   if (table.core.get() == &core) return;
-  engine::fail(ErrorCode::invalid_argument, "table {} belongs to another store", table.locks->name);
+  engine::fail(ErrorCode::invalid_argument, "table {} belongs to another store",
+               table.locks->name());
 }
 
 Vantage vantage_for(const TableHandle& table, const std::optional<Snapshot>& snapshot) {
@@ -37,7 +38,7 @@ Vantage vantage_for(const TableHandle& table, const std::optional<Snapshot>& sna
   const SnapshotHandle& held = Handles::handle_of(*snapshot);
   if (held.core != table.core) {
     engine::fail(ErrorCode::invalid_argument, "the snapshot is not of the store that has table {}",
-                 table.locks->name);
+                 table.locks->name());
   }
   return held.vantage;
 }

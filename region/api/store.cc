@@ -45,7 +45,7 @@ Result<Table> Store::table(std::string_view name) const {
 std::vector<Table> Store::tables() const {
   std::vector<Table> handles;
   for (const auto all = core_->catalog.tables(); const auto& [id, table] : all->by_id()) {
-    handles.push_back(Handles::table(core_, table->locks));
+    if (!table->layout->spec().is_internal) handles.push_back(Handles::table(core_, table->locks));
   }
   return handles;
 }

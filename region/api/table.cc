@@ -39,7 +39,7 @@ Result<void> adjust(const TableHandle& table, const std::function<void(TableStat
 
 }  // namespace
 
-const std::string& Table::name() const { return handle_->locks->name; }
+const std::string& Table::name() const { return handle_->locks->name(); }
 
 Result<std::shared_ptr<const Schema>> Table::schema(const std::optional<Snapshot>& snapshot) const {
   return handle_->core->serve([&] {
@@ -163,18 +163,36 @@ Result<void> Table::drop_index(std::string_view index) const {
   });
 }
 
-Result<void> Table::add_column(const Column& column) const {
-  return define(*handle_, [&](TableState& table) { region::add_column(table, column); });
+Result<void> Table::add_column(const Column& column) const { return add_columns({column}); }
+
+Result<void> Table::add_columns(const std::vector<Column>& columns,
+                                const std::vector<Check>& checks) const {
+  return define(*handle_, [&](TableState& table) { region::add_columns(table, columns, checks); });
 }
 
 Result<std::vector<std::string>> Table::drop_column(std::string_view column) const {
+  return drop_columns({std::string(column)});
+}
+
+Result<std::vector<std::string>> Table::drop_columns(
+    const std::vector<std::string>& columns) const {
   return handle_->core->serve([&] {
     std::vector<std::string> dropped;
     define(*handle_, [&](TableState& table) {
-      dropped = region::drop_column(table, column);
+      for (const std::string& column : columns)
+        std::ranges::move(region::drop_column(table, column), std::back_inserter(dropped));
     }).value();
     return dropped;
   });
+}
+
+Result<void> Table::rename_column(std::string_view column, const std::string& new_name) const {
+  return define(*handle_,
+                [&](TableState& table) { region::rename_column(table, column, new_name); });
+}
+
+Result<void> Table::rename(const std::string& new_name) const {
+  return define(*handle_, [&](TableState& table) { region::rename_table(table, new_name); });
 }
 
 Result<void> Table::set_max_region_bytes(std::uint64_t bytes) const {

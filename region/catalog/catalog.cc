@@ -120,7 +120,8 @@ void Catalog::abandon(std::uint64_t table_id, std::span<const KeyRange> ranges) 
   storage_.write(batch, /*sync=*/false);
 }
 
-std::vector<KeyRange> Catalog::publish(const TableState* before, std::shared_ptr<TableState> after,
+std::vector<KeyRange> Catalog::publish(const TableState* before,
+                                       const std::shared_ptr<TableState>& after,
                                        Storage::Batch& batch) {
   engine::assert_that("a table changes behind its gate",
                       [&] { return before == nullptr || LockOrder::holds(Rank::gate); });
@@ -132,12 +133,18 @@ std::vector<KeyRange> Catalog::publish(const TableState* before, std::shared_ptr
   const LockOrder::Place place(Rank::catalog);
   const engine::Lock writing(write_mutex_);
   const auto next = std::make_shared<Tables>(*tables());
-  if (before == nullptr && next->find(after->name()) != nullptr) {
+  const bool is_renamed = before != nullptr && after && before->name() != after->name();
+  const TableState* const namesake =
+      before == nullptr || is_renamed ? next->find(after->name()) : nullptr;
+  if (namesake != nullptr && namesake->locks != after->locks) {
     engine::fail(ErrorCode::already_exists, "a table named {} already exists", after->name());
   }
   if (after && !batch.empty() && needs_format_2(*after->layout)) clock_.prepare_write();
-  after ? next->put(std::move(after)) : next->erase(*before);
+  after ? next->put(after) : next->erase(*before);
   write(batch, next);
+  if (is_renamed) after->locks->rename(after->name());
+  if (before != nullptr && before->layout->identity() && (!after || !after->layout->identity()))
+    identities_.forget(before->layout->id());
   return dead;
 }
 

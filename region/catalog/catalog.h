@@ -10,6 +10,7 @@
 #include "engine/failure.h"
 #include "engine/mutex.h"
 #include "region/base/per_thread.h"
+#include "region/catalog/identities.h"
 #include "region/catalog/store_clock.h"
 #include "region/catalog/tables.h"
 
@@ -38,6 +39,7 @@ class Catalog {
   Catalog(Storage& storage, bool read_only, StoreClock::Source time);
 
   [[nodiscard]] StoreClock& clock() const { return clock_; }
+  [[nodiscard]] Identities& identities() const { return identities_; }
 
   [[nodiscard]] std::shared_ptr<const Tables> tables() const;
   [[nodiscard]] View view() const;
@@ -66,7 +68,7 @@ class Catalog {
 
   /// Writes `batch` with the records that differ, unsynced, and makes `after` the table's state.
   /// Either state may be null. The table's gate must be closed. Returns the ranges that it erased.
-  std::vector<KeyRange> publish(const TableState* before, std::shared_ptr<TableState> after,
+  std::vector<KeyRange> publish(const TableState* before, const std::shared_ptr<TableState>& after,
                                 Storage::Batch& batch);
 
  private:
@@ -99,6 +101,7 @@ class Catalog {
 
   Storage& storage_;
   mutable StoreClock clock_;
+  mutable Identities identities_{storage_};
   std::atomic<std::uint64_t> next_id_;
   mutable engine::Mutex write_mutex_;
   std::uint64_t stored_next_id_ GUARDED_BY(write_mutex_) = 0;

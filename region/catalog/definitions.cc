@@ -1,9 +1,11 @@
 #include "region/catalog/definitions.h"
 
+#include <functional>
 #include <numeric>
 #include <set>
 #include <span>
 
+#include "engine/expression/node.h"
 #include "engine/names.h"
 #include "regiondb/limits.h"
 
@@ -32,11 +34,13 @@ std::set<std::string> first_starts(const engine::TableLayout& layout,
   return starts;
 }
 
-/// Indexes know columns by position, so they are laid out anew with their table.
-void lay_out(TableState& table, engine::TableLayout layout) {
+/// Indexes know columns by position, so they are laid out anew with their table, each after `edit`.
+void lay_out(TableState& table, engine::TableLayout layout,
+             const std::function<void(IndexSpec&)>& edit = {}) {
   table.layout = std::make_shared<engine::TableLayout>(std::move(layout));
   for (Index& index : table.indexes) {
     IndexSpec kept = index.layout->spec();
+    if (edit) edit(kept);
     std::erase_if(kept.include,
                   [&](const std::string& name) { return !table.layout->spec().find_column(name); });
     index.layout = std::make_shared<index::IndexLayout>(index.id(), std::move(kept), table.layout,
@@ -48,6 +52,24 @@ void lay_out(TableState& table, TableSpec spec, std::vector<std::uint64_t> colum
   const engine::TableLayout& old = *table.layout;
   lay_out(table, {old.id(), std::move(spec), std::move(column_ids), old.epochs(), old.extents()});
 }
+
+/// One column's change of name, for whatever may name it.
+struct Renaming {
+  std::string_view from;
+  const std::string& to;
+
+  void apply(std::string& name) const {
+    if (engine::same_name(name, from)) name = to;
+  }
+  void apply(Expression& expression) const { expression = Expression(applied(*expression.node())); }
+  [[nodiscard]] engine::NodePtr applied(const engine::Node& node) const {
+    engine::Node copy = node;
+    if (node.operation == engine::Operation::column) apply(copy.name);
+    copy.operands = engine::terms_of(node);
+    for (engine::NodePtr& operand : copy.operands) operand = applied(*operand);
+    return engine::make_node(std::move(copy));
+  }
+};
 
 Index& append_index(TableState& table, std::uint64_t id, const IndexSpec& spec) {
   Index index{{std::make_shared<index::IndexLayout>(id, spec, table.layout)}};
@@ -87,17 +109,38 @@ std::shared_ptr<TableState> new_table(Catalog& catalog, const TableSpec& spec,
   return table;
 }
 
-void add_column(TableState& table, const Column& column) {
-  if (!column.nullable && column.default_value.is_null()) {
-    fail(ErrorCode::invalid_argument,
-         "column {} cannot be added to table {} as NOT NULL without a default", column.name,
-         table.name());
-  }
+void add_columns(TableState& table, const std::vector<Column>& columns,
+                 const std::vector<Check>& checks) {
   TableSpec spec = table.layout->spec();
+  const std::size_t old_columns = spec.columns.size();
+  const std::size_t old_checks = spec.checks.size();
   std::vector<std::uint64_t> column_ids = table.layout->column_ids();
-  spec.columns.push_back(column);
-  column_ids.push_back(table.next_column_id++);
+  for (const Column& column : columns) {
+    if (!column.nullable && column.default_value.is_null()) {
+      fail(ErrorCode::invalid_argument,
+           "column {} cannot be added to table {} as NOT NULL without a default", column.name,
+           table.name());
+    }
+    spec.columns.push_back(column);
+    column_ids.push_back(table.next_column_id++);
+  }
+  spec.checks.insert(spec.checks.end(), checks.begin(), checks.end());
   lay_out(table, std::move(spec), std::move(column_ids));
+
+  // All rows have the defaults in the new columns, so none needs to be read.
+  const engine::TableLayout& layout = *table.layout;
+  std::vector<Value> defaults;
+  for (const Column& column : *layout.columns()) defaults.push_back(column.default_value);
+  for (std::size_t check = old_checks; check < layout.checks().size(); ++check) {
+    const std::vector<std::size_t> used = layout.checks()[check].columns_used();
+    if (used.empty() || used.front() < old_columns) {
+      fail(ErrorCode::unsupported,
+           "a CHECK that is added to table {} must use columns that are added with it, and no "
+           "others",
+           table.name());
+    }
+    layout.enforce(check, defaults);
+  }
 }
 
 std::vector<std::string> drop_column(TableState& table, std::string_view column) {
@@ -119,10 +162,38 @@ std::vector<std::string> drop_column(TableState& table, std::string_view column)
 
   TableSpec spec = table.layout->spec();
   std::vector<std::uint64_t> column_ids = table.layout->column_ids();
+  for (std::size_t check = spec.checks.size(); check-- > 0;) {
+    if (std::ranges::count(table.layout->checks()[check].columns_used(), position) > 0)
+      spec.checks.erase(spec.checks.begin() + check);
+  }
+  if (table.layout->identity() == position) spec.identity_column.clear();
   spec.columns.erase(spec.columns.begin() + position);
   column_ids.erase(column_ids.begin() + position);
   lay_out(table, std::move(spec), std::move(column_ids));
   return dropped;
+}
+
+void rename_column(TableState& table, std::string_view column, const std::string& new_name) {
+  const std::shared_ptr<const engine::TableLayout> old = table.layout;
+  const Renaming renaming{column, new_name};
+  TableSpec spec = old->spec();
+  spec.columns[old->position_of(column)].name = new_name;
+  for (KeyColumn& part : spec.key) renaming.apply(part.name);
+  for (Check& check : spec.checks) renaming.apply(check.condition);
+  renaming.apply(spec.retention.ttl_column);
+  renaming.apply(spec.identity_column);
+  lay_out(table, {old->id(), std::move(spec), old->column_ids(), old->epochs(), old->extents()},
+          [&](IndexSpec& index) {
+            for (IndexKey& part : index.key) renaming.apply(part.expression);
+            for (std::string& included : index.include) renaming.apply(included);
+            if (index.where) renaming.apply(*index.where);
+          });
+}
+
+void rename_table(TableState& table, const std::string& new_name) {
+  TableSpec spec = table.layout->spec();
+  spec.name = new_name;
+  change_options(table, std::move(spec));
 }
 
 void change_options(TableState& table, TableSpec spec) {

@@ -17,9 +17,12 @@ std::shared_ptr<TableState> new_table(Catalog& catalog, const TableSpec& spec,
 
 // The rest edit a copy of a table's state.
 
-void add_column(TableState& table, const Column& column);
+void add_columns(TableState& table, const std::vector<Column>& columns,
+                 const std::vector<Check>& checks);
 /// Returns the names of the indexes that went with it.
 std::vector<std::string> drop_column(TableState& table, std::string_view column);
+void rename_column(TableState& table, std::string_view column, const std::string& new_name);
+void rename_table(TableState& table, const std::string& new_name);
 /// For a spec that has the same columns and key.
 void change_options(TableState& table, TableSpec spec);
 void set_change_feed(TableState& table, bool on);

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <forward_list>
 #include <mutex>
 #include <string>
 #include <utility>
@@ -68,10 +69,13 @@ class ExpiryPause {
 
 /// What stays the same object through all of a table's states.
 struct TableLocks {
-  TableLocks(std::uint64_t id, std::string name) : id(id), name(std::move(name)) {}
+  TableLocks(std::uint64_t id, std::string name) : id(id) { rename(std::move(name)); }
+
+  [[nodiscard]] const std::string& name() const { return *name_; }
+  /// Call it with the gate closed.
+  void rename(std::string name) { name_ = &names_.emplace_front(std::move(name)); }
 
   const std::uint64_t id;
-  const std::string name;
   Gate gate;
   Turns turns;
   /// Held by a sweep and by a change of the Retention, and so taken before the gate.
@@ -82,6 +86,11 @@ struct TableLocks {
   std::atomic<std::chrono::microseconds> throttle;
   /// Of the rewrite under way. It changes only while the gate is closed.
   CommitListener* listener = nullptr;
+
+ private:
+  /// Earlier ones stay, as handles have given out references to them.
+  std::forward_list<std::string> names_;
+  std::atomic<const std::string*> name_;
 };
 
 }  // namespace regiondb::region

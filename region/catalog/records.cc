@@ -17,18 +17,17 @@ void expect(bool holds, std::string_view otherwise) {
   if (!holds) engine::fail(ErrorCode::corruption, "{}", otherwise);
 }
 
-/// A record has version 2 only if it needs the fields that this adds at the end.
-std::string start_record(bool is_extended = false) {
+/// A record has a later version only if it needs the fields that this adds at the end.
+std::string start_record(std::uint64_t version = 1) {
   std::string out;
-  put_number(out, is_extended ? 2 : 1);
+  put_number(out, version);
   return out;
 }
 
-/// Whether it is version 2.
-bool take_version(std::string_view& in, std::uint64_t newest = 1) {
+std::uint64_t take_version(std::string_view& in, std::uint64_t newest = 1) {
   const std::uint64_t version = take_number(in);
   expect(version >= 1 && version <= newest, "a record has an unknown version");
-  return version == 2;
+  return version;
 }
 
 void expect_end(std::string_view in) { expect(in.empty(), "a record has bytes left over"); }
@@ -132,6 +131,19 @@ bool has_retention(const engine::TableLayout& table) {
   return table.epochs().timed || table.retention() != Retention();
 }
 
+bool has_rules(const TableSpec& spec) {
+  return !spec.checks.empty() || !spec.identity_column.empty() || spec.is_internal;
+}
+
+void take_table_rules(std::string_view& in, TableSpec& spec) {
+  spec.checks = take_list(in, [](std::string_view& from) {
+    return Check{engine::take_expression(from), take_text(from)};
+  });
+  spec.identity_column = take_text(in);
+  spec.hides_key = take_flag(in);
+  spec.is_internal = take_flag(in);
+}
+
 IndexSpec take_index_spec(std::string_view& in) {
   IndexSpec spec;
   spec.name = take_text(in);
@@ -187,34 +199,47 @@ TableSpec take_table_spec(std::string_view& in) {
           .change_feed = take_flag(in)};
 }
 
+void put_table_rules(std::string& out, const TableSpec& spec) {
+  put_list(out, spec.checks, [](std::string& to, const Check& check) {
+    engine::put_expression(to, check.condition);
+    put_string(to, check.name);
+  });
+  put_string(out, spec.identity_column);
+  put_small(out, spec.hides_key);
+  put_small(out, spec.is_internal);
+}
+
 bool needs_format_2(const engine::TableLayout& table) {
-  return has_retention(table) || is_truncated(table);
+  return has_retention(table) || is_truncated(table) || has_rules(table.spec());
 }
 
 std::string encode_table(const TableRecord& table, bool with_extents) {
   const engine::TableLayout& layout = *table.layout;
   with_extents = with_extents && is_truncated(layout);
-  const bool is_extended = with_extents || has_retention(layout);
-  std::string out = start_record(is_extended);
+  std::uint64_t version = with_extents || has_retention(layout) ? 2 : 1;
+  if (has_rules(layout.spec())) version = 3;
+  std::string out = start_record(version);
   put_table_spec(out, layout.spec());
   put_list(out, layout.column_ids(), put_number);
   put_number(out, table.next_column_id);
-  if (!is_extended) return out;
+  if (version == 1) return out;
   put_retention(out, layout.retention(), layout.epochs());
   put_list(out, with_extents ? layout.extents().ids() : engine::Extents::IdsByStart(), put_extent);
+  if (version == 3) put_table_rules(out, layout.spec());
   return out;
 }
 
 TableRecord decode_table(std::uint64_t id, std::string_view record) {
-  const bool is_extended = take_version(record, 2);
+  const std::uint64_t version = take_version(record, 3);
   TableSpec spec = take_table_spec(record);
   std::vector<std::uint64_t> column_ids = take_ascending_ids(record);
   expect(column_ids.size() == spec.columns.size(), "a table has columns without ids");
   TableRecord table;
   table.next_column_id = take_number(record);
   engine::Epochs epochs;
-  if (is_extended) take_retention(record, spec.retention, epochs);
-  std::optional<engine::Extents> extents = is_extended ? take_extents(record) : std::nullopt;
+  if (version > 1) take_retention(record, spec.retention, epochs);
+  std::optional<engine::Extents> extents = version > 1 ? take_extents(record) : std::nullopt;
+  if (version == 3) take_table_rules(record, spec);
   expect_end(record);
   table.layout = std::make_shared<engine::TableLayout>(id, std::move(spec), std::move(column_ids),
                                                        epochs, std::move(extents));
@@ -223,7 +248,7 @@ TableRecord decode_table(std::uint64_t id, std::string_view record) {
 
 std::string encode_index(const IndexRecord& index) {
   const bool has_moved = index.layout->entries_id() != index.layout->id();
-  std::string out = start_record(has_moved);
+  std::string out = start_record(has_moved ? 2 : 1);
   put_index_spec(out, index.layout->spec());
   put_small(out, index.state);
   put_small(out, index.layout->is_global() && index.complete);
@@ -235,7 +260,7 @@ std::string encode_index(const IndexRecord& index) {
 
 IndexRecord decode_index(std::uint64_t id, std::shared_ptr<const engine::TableLayout> table,
                          std::string_view record) {
-  const bool has_moved = take_version(record, 2);
+  const bool has_moved = take_version(record, 2) == 2;
   IndexSpec spec = take_index_spec(record);
   expect(!spec.name.empty() || (spec.key.empty() && table->expiry().is_on()),
          "an index has no name");

@@ -47,6 +47,8 @@ void put_column(std::string& out, const Column& column);
 Column take_column(std::string_view& in);
 void put_table_spec(std::string& out, const TableSpec& spec);
 TableSpec take_table_spec(std::string_view& in);
+/// What version 3 of a table's record adds.
+void put_table_rules(std::string& out, const TableSpec& spec);
 
 bool needs_format_2(const engine::TableLayout& table);
 /// The feed leaves the extents out, as they are each store's own.

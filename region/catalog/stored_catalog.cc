@@ -132,6 +132,8 @@ std::string region_key(std::uint64_t table_id, std::uint64_t region_id) {
 
 std::string intent_key(std::uint64_t table_id) { return with_id("intent/", table_id); }
 
+std::string identity_key(std::uint64_t table_id) { return with_id("identity/", table_id); }
+
 void check_format(Storage& storage) {
   std::string version;
   if (storage.get(Family::catalog, format_key, {}, version)) {
@@ -224,6 +226,8 @@ std::vector<KeyRange> store_difference(const TableState* before, const TableStat
     }
   }
 
+  if (old.layout && old.layout->identity() && (after == nullptr || !after->layout->identity()))
+    batch.erase(Family::catalog, identity_key(old.layout->id()));
   if (after == nullptr) {
     batch.erase(KeyRange::of_prefix(Family::catalog, table_key(old.layout->id())));
     std::ranges::move(all_states_in(*old.layout, {}), std::back_inserter(dead));

@@ -9,6 +9,7 @@
 //   table/ ID index/ ID              one of its indexes
 //   table/ ID region/ ID             one of its regions
 //   intent/ ID                       a table's unfinished rewrite
+//   identity/ ID                     no number in a table's identity column is larger
 //   feed                             see region/feed/stored_feed.h
 
 #include <cstdint>
@@ -23,6 +24,7 @@ namespace regiondb::region {
 
 std::string region_key(std::uint64_t table_id, std::uint64_t region_id);
 std::string intent_key(std::uint64_t table_id);
+std::string identity_key(std::uint64_t table_id);
 
 /// Marks a new store as format 1, and refuses a format that is too new.
 void check_format(Storage& storage);

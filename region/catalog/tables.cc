@@ -37,19 +37,23 @@ const TableState& Tables::at(const TableLocks& table) const {
   if (const TableState* const state = find(table.id)) return *state;
   engine::fail(ErrorCode::not_found,
                "table {} has been dropped, or is newer than the snapshot that is being read",
-               table.name);
+               table.name());
 }
 
 const TableState& Tables::at(std::string_view name) const {
   if (const TableState* const state = find(name)) return *state;
   std::vector<std::string> known;
   known.reserve(by_id_.size());
-  for (const auto& [id, table] : by_id_) known.push_back(table->name());
+  for (const auto& [id, table] : by_id_) {
+    if (!table->layout->spec().is_internal) known.push_back(table->name());
+  }
   engine::fail(ErrorCode::not_found, "no table named {}{}", name, engine::suggestion(name, known));
 }
 
 void Tables::put(std::shared_ptr<const TableState> table) {
   const std::uint64_t id = table->layout->id();
+  if (const TableState* const old = find(id); old != nullptr && old->name() != table->name())
+    erase(*old);
   if (!by_id_.contains(id)) ids_by_name_hash_.emplace(hash_of_name(table->name()), id);
   expiring_ += expires(table.get()) - expires(find(id));
   by_id_[id] = std::move(table);

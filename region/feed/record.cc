@@ -1,5 +1,6 @@
 #include "region/feed/record.h"
 
+#include <cstdlib>
 #include <utility>
 
 #include "engine/codec/bytes.h"
@@ -41,6 +42,12 @@ std::optional<TableChange> change_between(const Storage& storage, const TableSta
   const std::size_t has = after->layout->columns()->size();
   if (has > had) return TableChange{.kind = add_column, .column = column_only_in(*after, *before)};
   if (has < had) return TableChange{.kind = drop_column, .column = column_only_in(*before, *after)};
+  if (before->name() != after->name())
+    return TableChange{.kind = rename_table, .old_name = before->name()};
+  const auto [was, is] = std::ranges::mismatch(
+      *before->layout->columns(), *after->layout->columns(), {}, &Column::name, &Column::name);
+  if (was != before->layout->columns()->end())
+    return TableChange{.kind = rename_column, .column = is->name, .old_name = was->name};
   if (before->layout->retention() != after->layout->retention()) return TableChange{set_retention};
   return std::nullopt;
 }
@@ -60,9 +67,10 @@ RowChange take_row_change(std::string_view& in, FeedItem item, const engine::Tab
 
 TableChange take_table_change(std::string_view& in, const engine::TableLayout& table) {
   const auto kind = static_cast<TableChange::Kind>(engine::take_byte(in));
-  if (kind > TableChange::Kind::truncate) engine::fail_damaged("a table's change is unknown");
+  if (kind > TableChange::Kind::rename_column) engine::fail_damaged("a table's change is unknown");
   TableChange change{kind, table.spec(), std::string(engine::take_string(in)),
                      engine::take_byte(in) != 0};
+  if (kind >= TableChange::Kind::rename_table) change.old_name = engine::take_string(in);
   if (kind != TableChange::Kind::truncate) return change;
   change.start = table.decode_point(engine::take_string(in));
   change.end = table.decode_point(engine::take_string(in));
@@ -98,6 +106,7 @@ void FeedRecord::add_change(const TableState& table, const TableChange& change) 
   bytes_ += static_cast<char>(change.kind);
   engine::put_string(bytes_, change.column);
   bytes_ += static_cast<char>(change.had_rows);
+  if (!change.old_name.empty()) engine::put_string(bytes_, change.old_name);
 }
 
 FeedRecord FeedRecord::of_truncation(const TableState& table, const Places& places) {
@@ -116,6 +125,10 @@ FeedRecord FeedRecord::of_difference(const Storage& storage, const TableState* b
   if (!change) return record;
   const TableState& table = after != nullptr ? *after : *before;
   record.add_change(table, *change);
+  const bool changes_several_columns =
+      before != nullptr && after != nullptr &&
+      std::abs(std::ssize(*before->layout->columns()) - std::ssize(*after->layout->columns())) > 1;
+  record.needs_format_2_ = changes_several_columns || !change->old_name.empty();
   if (change->kind == TableChange::Kind::set_retention)
     record.add_time(table.layout->epochs().changed);
   return record;

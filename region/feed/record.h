@@ -32,6 +32,8 @@ class FeedRecord {
 
   [[nodiscard]] bool empty() const { return bytes_.empty(); }
   [[nodiscard]] const std::string& bytes() const { return bytes_; }
+  /// Whether it has a change to a table that a reader of format 1 would not understand.
+  [[nodiscard]] bool needs_format_2() const { return needs_format_2_; }
   /// Of its last change.
   [[nodiscard]] const std::string& table_name() const { return table_->name(); }
 
@@ -41,6 +43,7 @@ class FeedRecord {
 
   std::string bytes_;
   const TableState* table_ = nullptr;
+  bool needs_format_2_ = false;
 };
 
 class FeedDecoder {

@@ -68,14 +68,28 @@ std::string shape_of(TableSpec spec) {
   spec.change_feed = false;
   std::string shape;
   put_table_spec(shape, spec);
+  put_table_rules(shape, spec);
   return shape;
 }
 
-const Column& added_column(const TableChange& change) {
-  const std::optional<std::size_t> position = change.table.find_column(change.column);
-  if (position) return change.table.columns[*position];
-  engine::fail(ErrorCode::invalid_argument, "it adds a column {} that its table lacks",
-               change.column);
+/// New columns and their checks come last in a definition.
+void repeat_addition(TableState& table, const TableChange& change) {
+  const TableSpec& leaders = change.table;
+  const std::optional<std::size_t> first = leaders.find_column(change.column);
+  if (!first) {
+    engine::fail(ErrorCode::invalid_argument, "it adds a column {} that its table lacks",
+                 change.column);
+  }
+  const std::size_t old_checks = std::min(table.layout->checks().size(), leaders.checks.size());
+  add_columns(table, {leaders.columns.begin() + *first, leaders.columns.end()},
+              {leaders.checks.begin() + old_checks, leaders.checks.end()});
+}
+
+void repeat_dropping(TableState& table, const TableChange& change) {
+  drop_column(table, change.column);
+  for (const auto columns = table.layout->columns(); const Column& column : *columns) {
+    if (!change.table.find_column(column.name)) drop_column(table, column.name);
+  }
 }
 
 }  // namespace
@@ -124,8 +138,10 @@ void Follower::repeat_table_change(const ChangeBatch& batch) {
     return start_following(change, mandate);
   }
   const std::shared_ptr<TableLocks> locks =
-      followed_table(*shop_.catalog.tables(), change.table.name).locks;
-  if (change.kind == Kind::drop_table) return shop_.alterer.drop_table(locks->name, mandate);
+      followed_table(*shop_.catalog.tables(),
+                     change.kind == Kind::rename_table ? change.old_name : change.table.name)
+          .locks;
+  if (change.kind == Kind::drop_table) return shop_.alterer.drop_table(locks->name(), mandate);
   const JobOptions until_closing{shop_.closing};
   if (change.kind == Kind::truncate)
     return repeat_truncation(shop_, *locks, change, Job(until_closing), mandate);
@@ -137,8 +153,11 @@ void Follower::repeat_table_change(const ChangeBatch& batch) {
   shop_.alterer.define(
       *locks,
       [&](TableState& table) {
-        if (change.kind == Kind::add_column) add_column(table, added_column(change));
-        if (change.kind == Kind::drop_column) drop_column(table, change.column);
+        if (change.kind == Kind::add_column) repeat_addition(table, change);
+        if (change.kind == Kind::drop_column) repeat_dropping(table, change);
+        if (change.kind == Kind::rename_column)
+          rename_column(table, change.old_name, change.column);
+        if (change.kind == Kind::rename_table) rename_table(table, change.table.name);
         if (change.kind == Kind::stop_feed) set_change_feed(table, false);
       },
       mandate);

@@ -34,7 +34,7 @@ void Alterer::alter(TableLocks& table,
   auto after = std::make_shared<TableState>(*before);
   Storage::Batch batch(storage_);
   edit(*after, batch);
-  publish(before.get(), std::move(after), batch, mandate);
+  publish(before.get(), after, batch, mandate);
 }
 
 void Alterer::define(TableLocks& table, const std::function<void(TableState&)>& edit,
@@ -44,16 +44,17 @@ void Alterer::define(TableLocks& table, const std::function<void(TableState&)>& 
   make_durable();
 }
 
-void Alterer::publish(const TableState* before, std::shared_ptr<TableState> after,
+void Alterer::publish(const TableState* before, const std::shared_ptr<TableState>& after,
                       Storage::Batch& batch, const Mandate& mandate) {
   const FeedRecord record = FeedRecord::of_difference(storage_, before, after.get());
-  publish(before, std::move(after), batch, mandate, record);
+  publish(before, after, batch, mandate, record);
 }
 
-void Alterer::publish(const TableState* before, std::shared_ptr<TableState> after,
+void Alterer::publish(const TableState* before, const std::shared_ptr<TableState>& after,
                       Storage::Batch& batch, const Mandate& mandate, const FeedRecord& record) {
   const auto write = [&] {
-    upkeep_.after_erasure(catalog_.publish(before, std::move(after), batch));
+    if (record.needs_format_2()) catalog_.clock().prepare_write();
+    upkeep_.after_erasure(catalog_.publish(before, after, batch));
   };
   if (record.empty()) return write();
   feed_.append(record, mandate, batch, write);

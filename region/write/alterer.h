@@ -31,11 +31,11 @@ class Alterer {
   void define(TableLocks& table, const std::function<void(TableState&)>& edit,
               const Mandate& mandate = {});
   /// `Catalog::publish`, with the feed's record of it and the background work that follows from it.
-  void publish(const TableState* before, std::shared_ptr<TableState> after, Storage::Batch& batch,
-               const Mandate& mandate = {});
+  void publish(const TableState* before, const std::shared_ptr<TableState>& after,
+               Storage::Batch& batch, const Mandate& mandate = {});
   /// The same with a record that does not follow from the two states.
-  void publish(const TableState* before, std::shared_ptr<TableState> after, Storage::Batch& batch,
-               const Mandate& mandate, const FeedRecord& record);
+  void publish(const TableState* before, const std::shared_ptr<TableState>& after,
+               Storage::Batch& batch, const Mandate& mandate, const FeedRecord& record);
 
   void make_durable() {
     if (options_.sync) storage_.sync();

@@ -97,7 +97,7 @@ OpenTransaction::TableList OpenTransaction::tables() const {
 
 void OpenTransaction::write(std::span<const Write> writes) {
   check_writable(options_);
-  RowEdits edits(*vantage_.view.tables, writes);
+  RowEdits edits(*vantage_.view.tables, catalog_.identities(), writes);
   edits.read_old_rows(storage_, vantage_.view.read(), workspace_, options_.max_batch_bytes);
   // The commit gives its rows their final times.
   if (edits.is_timed()) workspace_.last_write = catalog_.clock().tick();

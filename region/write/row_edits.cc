@@ -67,7 +67,8 @@ std::string_view dynamic_part(const std::optional<std::string>& packed) try {
   return "";
 }
 
-RowEdits::RowEdits(const Tables& tables, std::span<const Write> writes) : writes_(writes) {
+RowEdits::RowEdits(const Tables& tables, Identities& identities, std::span<const Write> writes)
+    : identities_(identities), writes_(writes) {
   rows_.reserve(writes.size());
   for (const Write& write : writes) {
     const TableState& table = tables.at(*write.table);
@@ -105,7 +106,7 @@ std::string RowEdits::row_key_of_fields(const TableLayout& table, const Write& w
   }
   for (const std::size_t position : table.key_positions()) {
     if (!given_[position]) values[position] = table.spec().columns[position].default_value;
-    table.fit(position, values[position]);
+    fit_key_part(table, position, values[position]);
   }
   std::string row_key;
   table.make_row_key(values, row_key);
@@ -126,10 +127,17 @@ std::string RowEdits::row_key_of_key(const TableLayout& table, const Write& writ
   const std::span<Value> values = scratch_for(table).values();
   for (std::size_t part = 0; part < write.key.size(); ++part) {
     const std::size_t position = table.key_positions()[part];
-    table.fit(position, values[position] = write.key[part]);
+    values[position] = write.key[part];
+    // A modify may write nothing, so only its outcome moves the numbering past its key.
+    if (values[position].is_null()) fit_key_part(table, position, values[position]);
+    table.fit(position, values[position]);
   }
   table.make_row_key(values, row_key);
   return row_key;
+}
+
+void RowEdits::fit_key_part(const TableLayout& table, std::size_t position, Value& value) {
+  position == table.identity() ? identities_.settle(table, value) : table.fit(position, value);
 }
 
 void RowEdits::join_repeated_rows() {
@@ -251,10 +259,14 @@ void RowEdits::put_fields(const Write& write, std::span<const std::size_t> posit
   const std::span<Value> values =
       (gives_all ? scratch_for(table) : load(row, exists && write.kind == WriteKind::upsert))
           .values();
+  // Only checks read the key from here.
+  if (gives_all && !table.checks().empty()) table.unpack_key(row.primary_key(), values);
   for (std::size_t i = 0; i < write.fields.size(); ++i) {
     if (table.is_key(positions[i])) continue;
     table.fit(positions[i], values[positions[i]] = write.fields[i].value);
   }
+  if (const auto identity = table.identity(); identity && !table.is_key(*identity))
+    identities_.settle(table, values[*identity]);
   set_row(row, values,
           std::string(write.kind == WriteKind::upsert ? dynamic_part(row.latest()) : ""));
 }
@@ -275,6 +287,8 @@ void RowEdits::modify(const Write& write, RowEdit& row) {
   if (edit != Edit::write) return;
 
   const std::span<Value> values = shown.values();
+  if (const auto identity = table.identity(); identity && (!exists || !values[*identity].is_null()))
+    identities_.settle(table, values[*identity]);
   for (std::size_t position = 0; position < values.size(); ++position)
     table.fit(position, values[position]);
   std::string row_key;

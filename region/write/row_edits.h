@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "region/catalog/identities.h"
 #include "region/catalog/tables.h"
 #include "region/read/workspace.h"
 #include "region/write/write.h"
@@ -70,8 +71,8 @@ struct BatchTimes {
 /// Turns a batch's steps into old and new rows.
 class RowEdits {
  public:
-  /// Finds the row of each step. Both arguments must outlive it.
-  RowEdits(const Tables& tables, std::span<const Write> writes);
+  /// Finds the row of each step. All arguments must outlive it.
+  RowEdits(const Tables& tables, Identities& identities, std::span<const Write> writes);
 
   [[nodiscard]] std::vector<std::uint64_t> row_hashes() const;
   [[nodiscard]] bool is_timed() const { return is_timed_; }
@@ -86,6 +87,7 @@ class RowEdits {
  private:
   std::string row_key_of_fields(const engine::TableLayout& table, const Write& write);
   std::string row_key_of_key(const engine::TableLayout& table, const Write& write);
+  void fit_key_part(const engine::TableLayout& table, std::size_t position, Value& value);
   void join_repeated_rows();
   static void read_stored(const Storage& storage, Storage::Read read,
                           std::span<RowEdit* const> rows, std::uint64_t max_batch_bytes);
@@ -97,6 +99,7 @@ class RowEdits {
   Row& load(const RowEdit& row, bool existing);
   Row& scratch_for(const engine::TableLayout& table);
 
+  Identities& identities_;
   std::span<const Write> writes_;
   std::vector<RowEdit> rows_;
   /// For each step, its row's position.

@@ -47,7 +47,7 @@ Writer::Committed Writer::commit(std::span<const Write> writes, bool sync, const
                                  std::optional<Timestamp> leaders_time) {
   check_writable(options_);
   const std::shared_ptr<const Tables> tables = catalog_.tables();
-  RowEdits edits(*tables, writes);
+  RowEdits edits(*tables, catalog_.identities(), writes);
   const Stripes::Held rows_locked(row_locks_, edits.row_hashes());
   edits.read_old_rows(storage_, options_.max_batch_bytes);
   // With the rows locked, so that each write to a row is later than the one before.

@@ -53,7 +53,7 @@ void BulkLoad::add(engine::Record row) {
   const engine::TableLayout& layout = *table_->layout;
   const std::string_view primary_key = layout.primary_key_of(row.key);
   layout.unpack(primary_key, row.value, values_);
-  layout.check_required(values_);
+  layout.check_constraints(values_);
   if (time_) {
     engine::set_time(stamped_.assign(row.value), time_);
     row.value = stamped_;

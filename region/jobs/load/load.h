@@ -20,6 +20,8 @@ class Load {
   LoadReport finish(const Job& job);
 
  private:
+  /// Whether rows lack an identity column outside the key, which only a write can fill.
+  [[nodiscard]] bool leaves_numbering() const;
   /// The last row added of each key, in key order.
   std::optional<engine::Record> next_row(const Job& job);
   void upsert_later(engine::Record row);
@@ -30,6 +32,10 @@ class Load {
   TableLocks& table_;
   std::shared_ptr<const engine::TableLayout> layout_;
   std::vector<std::size_t> positions_;
+  /// Whether each column is among those.
+  std::vector<bool> given_;
+  /// The checks that use no other columns, and so can refuse a row as it is added.
+  std::vector<std::size_t> early_checks_;
   /// Packs just what was given: a column that is left out may be NOT NULL and have a value already.
   engine::RowCodec codec_;
   std::vector<Value> values_;

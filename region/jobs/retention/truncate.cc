@@ -102,7 +102,7 @@ void truncate_region_at(const Workshop& shop, TableLocks& table, const Key& poin
     engine::fail(ErrorCode::refused,
                  "table {} has the global index {}, so a region of it cannot be truncated; delete "
                  "the rows, or drop the index",
-                 table.name, global->layout->name());
+                 table.name(), global->layout->name());
   }
   const std::size_t position = region_of(state->regions, state->layout->encode_point(point));
   truncate(shop, table, {position, 1}, state->places_of(position));

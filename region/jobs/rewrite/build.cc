@@ -35,7 +35,7 @@ class Build {
         locks_(locks),
         id_(index.id()),
         is_for_expiry_(index.layout->is_for_expiry()),
-        event_{Event::Kind::build, locks.name, index.layout->name()},
+        event_{Event::Kind::build, locks.name(), index.layout->name()},
         options_{options.stop, [&options, activity = index.activity](double done) {
                    activity->build_progress = done;
                    if (options.progress) options.progress(done);

@@ -16,7 +16,7 @@ namespace {
 void check_region_count(const TableLocks& table, std::size_t count) {
   if (count <= limits::regions) return;
   engine::fail(ErrorCode::limit_exceeded, "table {} cannot have {} regions; the limit is {}",
-               table.name, count, limits::regions);
+               table.name(), count, limits::regions);
 }
 
 /// How many pieces each region becomes: every new one goes where the pieces are largest.
@@ -39,7 +39,7 @@ std::vector<std::uint64_t> share_out_pieces(const TableLocks& table, const Surve
     if (piece_bytes(largest) == 0) {
       engine::fail(ErrorCode::invalid_argument,
                    "table {} has rows enough for {} regions, not {}; split it at chosen points",
-                   table.name, total, count);
+                   table.name(), total, count);
     }
     by_size.pop();
     ++pieces[largest];
@@ -122,8 +122,8 @@ void split_at(const Workshop& shop, TableLocks& table, const Key& point, const J
   const std::string place = state->layout->encode_point(point);
   const std::size_t position = region_of(state->regions, place);
   if (state->regions[position]->start == place) {
-    engine::fail(ErrorCode::already_exists, "a region of table {} already starts at {}", table.name,
-                 engine::describe(point));
+    engine::fail(ErrorCode::already_exists, "a region of table {} already starts at {}",
+                 table.name(), engine::describe(point));
   }
   check_region_count(table, state->regions.size() + 1);
   reshaper.replace(std::array{NewShape{position, 1, {place}}}, job);
@@ -136,7 +136,7 @@ void split_into(const Workshop& shop, TableLocks& table, std::size_t count, cons
   const std::size_t regions = state->regions.size();
   if (count < regions) {
     engine::fail(ErrorCode::invalid_argument,
-                 "table {} has {} regions, so it cannot be split into {}", table.name, regions,
+                 "table {} has {} regions, so it cannot be split into {}", table.name(), regions,
                  count);
   }
   if (count == regions) return;
@@ -160,7 +160,7 @@ void merge_at(const Workshop& shop, TableLocks& table, const Key& point, const J
   const std::string place = state->layout->encode_point(point);
   const std::size_t position = region_of(state->regions, place);
   if (position == 0 || state->regions[position]->start != place) {
-    engine::fail(ErrorCode::not_found, "table {} has no region boundary at {}", table.name,
+    engine::fail(ErrorCode::not_found, "table {} has no region boundary at {}", table.name(),
                  engine::describe(point));
   }
   reshaper.replace(std::array{NewShape{position - 1, 2}}, job);
