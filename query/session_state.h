@@ -7,6 +7,7 @@
 #include "engine/mutex.h"
 #include "engine/sort/scratch.h"
 #include "query/recorder.h"
+#include "query/schema/sequence_cache.h"
 #include "regiondb/session.h"
 
 namespace regiondb::query {
@@ -37,6 +38,7 @@ struct SessionState {
   const Store store;
   engine::Scratch& scratch;
   const SessionOptions options;
+  SequenceCache sequences{store};
   std::optional<Begun> begun;
   /// What USE has chosen; empty for none.
   std::string schema;

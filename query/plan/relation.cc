@@ -33,20 +33,15 @@ void add_dynamic(TableSpec& table, std::size_t declared, const Node& name, Type 
 
 }  // namespace
 
-Table table_named(const Name& name, const Store& store) {
-  auto table = store.table(name.text);
-  if (table.ok() || table.error().code != ErrorCode::not_found) return std::move(table).value();
-  std::vector<std::string> known;
-  for (const Table& other : store.tables()) known.push_back(other.name());
-  engine::fail_at(name.place, ErrorCode::not_found, "no table named {}{}", name.text,
-                  engine::suggestion(name.text, known));
-}
-
 Relation::Relation(const Name& name, Context& context, const Extras& extras)
-    : table(table_named(name, context.store())),
+    : table(table_named(name, context)),
       schema(engine::at(name.place, [&] { return table.schema(context.snapshot()).value(); })),
       is_history(extras.time.all || extras.time.as_of),
-      repeats_keys(extras.time.all) {
+      repeats_keys(extras.time.all),
+      schema_in_use(context.session().schema) {
+  if (std::string whole = in_schema(name.text, context.schema);
+      whole != name.text && !engine::same_name(whole, table.name()))
+    passed_over = std::move(whole);
   const bool is_timed = spec().retention.is_timed();
   if (is_history && !is_timed) refuse_untimed(*this, name.place, "FOR SYSTEM_TIME");
   const bool has_time = extras.row_time && is_timed;
@@ -62,15 +57,17 @@ Relation::Relation(const Name& name, Context& context, const Extras& extras)
   }
 
   for (const KeyColumn& part : spec().key) key.push_back(spec().find_column(part.name).value());
-  if (!spec().multi_tenant || !context.tenant()) return;
-  auto value = Value::parse(*context.tenant(), spec().columns[key[0]].type);
-  if (!value.ok()) {
-    engine::fail_at(name.place, value.error().code, "the tenant does not suit table {}: {}",
-                    spec().name, value.error().message);
+  if (spec().multi_tenant && context.tenant()) {
+    auto value = Value::parse(*context.tenant(), spec().columns[key[0]].type);
+    if (!value.ok()) {
+      engine::fail_at(name.place, value.error().code, "the tenant does not suit table {}: {}",
+                      spec().name, value.error().message);
+    }
+    tenant = std::move(value).value();
   }
-  tenant = std::move(value).value();
-  all_but_tenant = spec().columns;
-  all_but_tenant.erase(all_but_tenant.begin() + static_cast<std::ptrdiff_t>(key[0]));
+  if (!hides_a_column()) return;
+  all_but_hidden = spec().columns;
+  all_but_hidden.erase(all_but_hidden.begin() + static_cast<std::ptrdiff_t>(key[0]));
 }
 
 void refuse_untimed(const Relation& relation, Place place, std::string_view user) {
@@ -79,8 +76,9 @@ void refuse_untimed(const Relation& relation, Place place, std::string_view user
                   user, relation.spec().name);
 }
 
-bool Relation::is_current(const Context& /*context*/,
-                          const std::optional<Snapshot>& snapshot) const {
+bool Relation::is_current(const Context& context, const std::optional<Snapshot>& snapshot) const {
+  if (context.session().schema != schema_in_use) return false;
+  if (!passed_over.empty() && is_taken(passed_over, context.store())) return false;
   const auto current = table.schema(snapshot);
   return current.ok() && current.value() == schema;
 }

@@ -1,11 +1,18 @@
 #pragma once
 
 #include "query/context.h"
-#include "query/syntax/select.h"
+#include "query/syntax/definition.h"
 
 namespace regiondb::query {
 
+struct Planning;
+
 /// Makes a volatile `callback` of a `sequence_value`.
 NodePtr bind_sequence_value(const Node& node, Context& context);
+/// For an unbound expression that a Modifier will compute, and which so may not write.
+void refuse_next_values(const Node& node, std::string_view clause);
+
+void create_sequence(const CreateSequence& create, Planning& planning);
+void drop_sequence(const DropSequence& drop, const Context& context);
 
 }  // namespace regiondb::query

@@ -5,9 +5,11 @@
 #include <vector>
 
 #include "query/context.h"
-#include "query/syntax/select.h"
+#include "query/syntax/definition.h"
 
 namespace regiondb::query {
+
+struct Planning;
 
 struct StoredView {
   std::string name{};
@@ -21,5 +23,10 @@ struct StoredView {
 
 /// The view that the name means, if it means one.
 std::optional<StoredView> find_view(const Name& name, Context& context);
+/// Fails instead.
+StoredView view_named(const Name& name, Context& context);
+
+void create_view(const CreateView& create, Planning& planning);
+void drop_view(const DropView& drop, Context& context);
 
 }  // namespace regiondb::query

@@ -1,7 +1,8 @@
-// BEGIN, COMMIT and ROLLBACK, and what a change of schema does to a transaction.
+// BEGIN, COMMIT, ROLLBACK and USE, and what a change of schema does to a transaction.
 
 #include <utility>
 
+#include "query/schema/schemas.h"
 #include "query/statements/statements.h"
 
 namespace regiondb::query {
@@ -23,6 +24,10 @@ void begin_transaction(SessionState& session, const TransactionOptions& options)
 }  // namespace
 
 Outcome run_control(const Control& control, SessionState& session) {
+  if (control.kind == Control::Kind::use) {
+    use_schema(control.schema, session);
+    return {};
+  }
   refuse_if_given_a_view(session, "begin or end a transaction");
   if (control.kind == Control::Kind::begin) {
     if (session.begun) {

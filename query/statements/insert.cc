@@ -3,6 +3,7 @@
 #include "engine/value/convert.h"
 #include "query/execute/select.h"
 #include "query/execute/wide_rows.h"
+#include "query/schema/sequences.h"
 #include "query/statements/explain.h"
 #include "query/statements/spelling.h"
 #include "query/statements/statement_batch.h"
@@ -152,7 +153,7 @@ class InsertPlan : public Plan {
       const Column& column = relation_->spec().columns[position];
       const auto field = std::ranges::find(fields, column.name, &Field::column);
       key.push_back(field != fields.end() ? field->value : column.default_value);
-      if (key.back().is_null()) {
+      if (key.back().is_null() && column.name != relation_->spec().identity_column) {
         engine::fail(ErrorCode::constraint, "key column {} of table {} needs a value", column.name,
                      relation_->spec().name);
       }
@@ -192,6 +193,8 @@ class InsertPlan : public Plan {
 }  // namespace
 
 std::shared_ptr<Plan> plan_insert(const Insert& insert, Planning& planning) {
+  for (const Assignment& assignment : insert.assignments)
+    refuse_next_values(*assignment.value, "ON DUPLICATE KEY UPDATE");
   const auto relation = planning.open(insert.table, insert.columns);
   StatementBinder binder(planning, relation.get());
   return std::make_shared<InsertPlan>(insert, relation, binder, planning);

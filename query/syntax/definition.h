@@ -3,6 +3,8 @@
 // The statements that read and write no rows, as they were written.
 
 #include <cstdint>
+#include <memory>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -11,14 +13,21 @@
 namespace regiondb::query {
 
 struct Option {
+  /// With its family, if one was given.
   Name name{};
   NodePtr value{};
+};
+
+struct CheckDefinition {
+  NodePtr condition{};
+  std::string name{};
 };
 
 struct ColumnDefinition {
   Column column{};
   Place place{};
   NodePtr default_value{};
+  bool is_identity = false;
 };
 
 struct CreateTable {
@@ -28,6 +37,7 @@ struct CreateTable {
   std::vector<SortKey> key{};
   std::vector<Option> options{};
   Nodes split_points{};
+  std::vector<CheckDefinition> checks{};
 };
 
 struct CreateIndex {
@@ -41,6 +51,7 @@ struct CreateIndex {
   NodePtr where{};
   bool async = false;
   std::vector<Option> options{};
+  bool has_split_points = false;
 };
 
 struct DropTable {
@@ -64,16 +75,25 @@ struct AlterIndex {
   bool async = false;
 };
 
-struct AddColumn {
+struct AddColumns {
   Name table{};
-  ColumnDefinition column{};
+  std::vector<ColumnDefinition> columns{};
+  std::vector<CheckDefinition> checks{};
   bool if_not_exists = false;
+  std::vector<Option> options{};
 };
 
-struct DropColumn {
+struct DropColumns {
   Name table{};
-  NodePtr column{};
+  Nodes columns{};
   bool if_exists = false;
+};
+
+struct Rename {
+  Name table{};
+  /// Null to rename the table.
+  NodePtr column{};
+  Name new_name{};
 };
 
 struct SetOptions {
@@ -96,21 +116,81 @@ struct Truncate {
   Nodes point{};
 };
 
-using Definition = std::variant<CreateTable, CreateIndex, DropTable, DropIndex, AlterIndex,
-                                AddColumn, DropColumn, SetOptions, Reshape, Truncate>;
+struct UpdateStatistics {
+  /// Or an index.
+  Name table{};
+};
+
+struct CreateView {
+  Name view{};
+  bool if_not_exists = false;
+  Nodes columns{};
+  std::shared_ptr<const Select> select{};
+  /// The text of that.
+  std::string sql{};
+};
+
+struct DropView {
+  Name view{};
+  bool if_exists = false;
+};
+
+struct CreateSequence {
+  Name sequence{};
+  bool if_not_exists = false;
+  /// Each is null if it was left out.
+  NodePtr start{};
+  NodePtr increment{};
+  NodePtr least{};
+  NodePtr most{};
+  NodePtr cache{};
+  bool cycles = false;
+};
+
+struct DropSequence {
+  Name sequence{};
+  bool if_exists = false;
+};
+
+struct CreateSchema {
+  Name schema{};
+  bool if_not_exists = false;
+};
+
+struct DropSchema {
+  Name schema{};
+  bool if_exists = false;
+};
+
+using Definition =
+    std::variant<CreateTable, CreateIndex, DropTable, DropIndex, AlterIndex, AddColumns,
+                 DropColumns, Rename, SetOptions, Reshape, Truncate, UpdateStatistics, CreateView,
+                 DropView, CreateSequence, DropSequence, CreateSchema, DropSchema>;
 
 struct Show {
-  enum class Kind : std::uint8_t { tables, create_table, indexes, regions, stats };
+  enum class Kind : std::uint8_t {
+    tables,
+    create_table,
+    indexes,
+    regions,
+    stats,
+    views,
+    create_view,
+    sequences,
+    schemas
+  };
 
   Kind kind = Kind::tables;
   Name table{};
 };
 
 struct Control {
-  enum class Kind : std::uint8_t { begin, commit, rollback };
+  enum class Kind : std::uint8_t { begin, commit, rollback, use };
 
   Kind kind = Kind::begin;
   bool read_only = false;
+  /// For USE; empty for DEFAULT.
+  Name schema{};
 };
 
 }  // namespace regiondb::query

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "engine/expression/bind.h"
 #include "engine/names.h"
 #include "engine/value/convert.h"
 #include "engine/value/decimal.h"
@@ -32,7 +33,23 @@ constexpr auto named_types = std::to_array<std::pair<std::string_view, Type>>({
     {"NUMERIC", plain_decimal},
     {"DATE", Type::date()},
     {"TIMESTAMP", Type::timestamp()},
+    {"TIME", Type::timestamp()},
+    {"UNSIGNED_TINYINT", Type::integer()},
+    {"UNSIGNED_SMALLINT", Type::integer()},
+    {"UNSIGNED_INT", Type::integer()},
+    {"UNSIGNED_LONG", Type::bigint()},
+    {"UNSIGNED_FLOAT", Type::float64()},
+    {"UNSIGNED_DOUBLE", Type::float64()},
+    {"UNSIGNED_DATE", Type::date()},
+    {"UNSIGNED_TIME", Type::timestamp()},
+    {"UNSIGNED_TIMESTAMP", Type::timestamp()},
 });
+
+/// Times count from 1970.
+Value zero_of(Type type) {
+  if (!engine::is_time(type)) return 0;
+  return type == Type::date() ? Value(Date()) : Value(Timestamp());
+}
 
 template <typename Size>
 Size size_in(const Span& span, Size least) {
@@ -55,6 +72,46 @@ void DefinitionBuilder::set_key(std::vector<SortKey> key, const Span& span) {
                     "PRIMARY KEY (a, b)");
   }
   table.key = std::move(key);
+}
+
+void DefinitionBuilder::add_column(Column column, Place place, const Span& type) {
+  constexpr std::string_view prefix = "UNSIGNED_";
+  if (engine::same_name(type.text.substr(0, prefix.size()), prefix)) {
+    const NodePtr value =
+        engine::make_node({.operation = Operation::column, .place = place, .name = column.name});
+    table.checks.push_back(
+        {engine::make_node({.operation = Operation::greater_or_equal,
+                            .operands = {value, engine::bound_constant(zero_of(column.type))},
+                            .place = type.place})});
+  }
+  table.columns.push_back({std::move(column), place});
+}
+
+void DefinitionBuilder::set_once(NodePtr& clause, NodePtr value, const Span& span) {
+  if (clause) engine::fail_at(span.place, ErrorCode::syntax, "{} is given twice", span.text);
+  clause = std::move(value);
+}
+
+NodePtr DefinitionBuilder::sequence_value(const Name& name, bool is_next, const Span& span,
+                                          std::uint32_t count) {
+  uses_sequences = true;
+  return engine::make_node({.operation = Operation::sequence_value,
+                            .place = span.place,
+                            .value = is_next,
+                            .name = name.text,
+                            .slot = count});
+}
+
+AddColumns DefinitionBuilder::added_columns(Name name, bool if_not_exists,
+                                            std::vector<Option> options, const Span& span) {
+  if (!table.key.empty())
+    engine::fail_at(span.place, ErrorCode::unsupported, "a key column cannot be added");
+  for (const ColumnDefinition& column : table.columns) {
+    if (column.is_identity)
+      engine::fail_at(column.place, ErrorCode::unsupported, "an identity column cannot be added");
+  }
+  return {std::move(name), std::move(table.columns), std::move(table.checks), if_not_exists,
+          std::move(options)};
 }
 
 Type type_named(const Span& name, const std::vector<Span>& sizes) {
@@ -86,6 +143,22 @@ std::vector<std::string_view> type_names() {
   names.reserve(named_types.size());
   for (const auto& [name, type] : named_types) names.push_back(name);
   return names;
+}
+
+std::uint32_t value_count(const Span& number) {
+  const auto count = engine::guarded([&] { return size_in<std::uint32_t>(number, 1); });
+  if (count.ok()) return count.value();
+  engine::fail_at(number.place, ErrorCode::out_of_range, "NEXT takes from 1 to {} values, not {}",
+                  UINT32_MAX, number.text);
+}
+
+UpdateStatistics statistics_of(const Name& word, Name table) {
+  if (engine::same_name(word.text, "STATISTICS")) return {std::move(table)};
+  engine::fail_at(table.place, ErrorCode::syntax, "unexpected {}; expected SET", table.text);
+}
+
+void refuse_feature(const Span& span, std::string_view features) {
+  engine::fail_at(span.place, ErrorCode::unsupported, "{} are not supported", features);
 }
 
 }  // namespace regiondb::query

@@ -47,8 +47,6 @@ SHOW TABLES;
 > u
 
 # What is wrong, and where.
-CREATE TABLE v (x INTEGER);
-> invalid_argument: table v needs a primary key (line 1, column 14)
 CREATE TABLE v (x INTEGER PRIMARY KEY, y INTEGER PRIMARY KEY);
 > invalid_argument: a table has one PRIMARY KEY; write one of several columns as PRIMARY KEY (a, b) (line 1, column 50)
 CREATE TABLE v (x INTEGER, PRIMARY KEY (y));
@@ -105,17 +103,5 @@ SELECT * FROM (SELECT 1);
 > unsupported: subqueries in FROM are not supported (line 1, column 15)
 SELECT 1 UNION ALL SELECT 2;
 > unsupported: UNION queries are not supported (line 1, column 10)
-CREATE VIEW v AS SELECT * FROM u;
-> unsupported: views are not supported (line 1, column 8)
-CREATE SEQUENCE s;
-> unsupported: sequences are not supported (line 1, column 8)
-UPSERT INTO u VALUES (NEXT VALUE FOR s);
-> unsupported: sequences are not supported (line 1, column 28)
 CREATE TABLE v (x INTEGER PRIMARY KEY, y VARCHAR ARRAY);
 > unsupported: arrays are not supported (line 1, column 50)
-CREATE TABLE v (x UNSIGNED_INT PRIMARY KEY);
-> unsupported: the type UNSIGNED_INT is not supported (line 1, column 19)
-CREATE INDEX k ON u (y) SPLIT ON (1);
-> unsupported: split points on an index are not supported (line 1, column 25)
-ALTER TABLE u ADD p INTEGER, q INTEGER;
-> unsupported: several columns in one ALTER TABLE are not supported; write one for each (line 1, column 28)
