@@ -41,6 +41,8 @@ Layout Layout::of_table(Sheet& sheet, const TableSpec& table, std::optional<std:
   }
   if (hidden) visible.erase(visible.begin() + static_cast<std::ptrdiff_t>(*hidden));
   sheet.find_header(key);
+  // Only a table with no key can hold a row of NULLs.
+  if (table.hides_key && std::ranges::all_of(visible, &Column::nullable)) sheet.keep_null_rows();
 
   std::vector<std::string> names(visible.size());
   std::ranges::transform(visible, names.begin(), &Column::name);

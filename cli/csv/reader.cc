@@ -39,6 +39,12 @@ Record* RecordReader::next() {
   while (fill_block()) {
     read_record();
     if (record_.raw.find_first_not_of(blank) != std::string::npos) return &record_;
+    if (!dialect_.null_row_fields) continue;
+    const std::string_view line =
+        std::string_view(record_.raw).substr(0, record_.raw.find_first_of("\r\n"));
+    if (line != std::string(*dialect_.null_row_fields - 1, dialect_.delimiter)) continue;
+    record_.fields.assign(*dialect_.null_row_fields, std::nullopt);
+    return &record_;
   }
   return nullptr;
 }

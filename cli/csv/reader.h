@@ -17,6 +17,8 @@ struct Dialect {
   char delimiter = ',';
   /// Spaces around a field, outside its quotes, are padding and not data.
   bool trim = false;
+  /// Lines with no data are passed over, unless they are this many fields with nothing in them.
+  std::optional<std::size_t> null_row_fields{};
 };
 
 struct Record {

@@ -38,6 +38,8 @@ class Sheet {
   /// The header is the first row that names all of `key`. Call this before the rest.
   void find_header(std::span<const std::string> key);
 
+  /// From now on a line of nothing but its separators is a row of NULLs.
+  void keep_null_rows() { dialect_.null_row_fields = header_.fields.size(); }
   /// Leaves one of `names` out of all rows.
   void skip_column(std::size_t column);
 

@@ -32,7 +32,8 @@ std::vector<std::string> names_in(const Store& store, bool as_tenant) {
     names.push_back(spec.name.substr(0, dot));
     if (dot != std::string::npos) names.push_back(spec.name.substr(dot + 1));
     for (const Column& column : spec.columns) {
-      const bool hidden = as_tenant && spec.multi_tenant && column.name == spec.key.front().name;
+      const bool hidden = (spec.hides_key || (as_tenant && spec.multi_tenant)) &&
+                          column.name == spec.key.front().name;
       if (!hidden) names.push_back(column.name);
     }
     for (const IndexInfo& index : schema.value()->indexes) names.push_back(index.spec.name);
