@@ -54,6 +54,32 @@ class Retention(FeedTest):
         self.assertEqual(*(self.succeeds("sql", store, "-c", query) for store in ["db", "copy"]))
 
 
+class Definitions(FeedTest):
+    def test_checks_hidden_keys_renames_and_sequences_reach_a_follower(self):
+        self.sql("CREATE TABLE unused (id INTEGER PRIMARY KEY)")
+        self.succeeds("backup", "db", "copy")
+        self.sql(
+            "CREATE SEQUENCE s; CREATE TABLE t (a UNSIGNED_LONG, b VARCHAR,"
+            " CONSTRAINT quoted CHECK (b NOT IN ('\"', 'it''s'))) CHANGE_FEED=true;"
+            "INSERT INTO t VALUES (NEXT VALUE FOR s, 'x'), (NEXT VALUE FOR s, 'x')"
+        )
+        bulk = [json.loads(line) for line in self.changes("--format", "bulk")]
+        self.assertEqual([line["index"]["_id"] for line in bulk[::2]], ["1", "2"])
+        self.sql(
+            "ALTER TABLE t ADD c UNSIGNED_DATE, d INTEGER; ALTER TABLE t RENAME COLUMN b TO e;"
+            "ALTER TABLE t RENAME TO u; INSERT INTO u (a) VALUES (0)"
+        )
+        lines = "".join(self.changes())
+        self.assertIn('"op":"rename_column","table":"t","column":"e","old_name":"b"', lines)
+        self.assertIn('"op":"rename_table","table":"u","old_name":"t"', lines)
+        self.succeeds("apply", "copy", feed=lines)
+        self.assert_in_step("u")
+        self.succeeds("apply", "copy", "--promote")
+        taken = self.succeeds("sql", "copy", "--format", "csv", "-c", "SELECT NEXT VALUE FOR s n")
+        self.assertEqual(taken.split(), ["n", "3"])
+        self.fails("changes", "db", "--format", "bulk", saying="rename_column")
+
+
 class Changes(FeedTest):
     def test_prints_a_batch_a_line_and_resumes(self):
         self.sql(TABLE + "INSERT INTO t VALUES (1, 'Oslo', 7), (2, NULL, 8)")

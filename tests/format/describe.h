@@ -78,11 +78,13 @@ inline std::string describe(const ChangeBatch& batch) {
                         listed(row.after));
   }
   if (!batch.table) return text;
-  constexpr std::array kinds = {"create_table", "drop_table", "add_column",    "drop_column",
-                                "start_feed",   "stop_feed",  "set_retention", "truncate"};
+  constexpr std::array kinds = {"create_table", "drop_table",   "add_column",    "drop_column",
+                                "start_feed",   "stop_feed",    "set_retention", "truncate",
+                                "rename_table", "rename_column"};
   const TableChange& change = *batch.table;
   if (change.kind == TableChange::Kind::truncate)
     text += fmt::format("  from {} to {}\n", listed(change.start), listed(change.end));
+  if (!change.old_name.empty()) text += fmt::format("  formerly {}\n", change.old_name);
   return text + fmt::format("  {} {} with {} columns, column '{}', had rows: {}\n",
                             kinds.at(static_cast<std::size_t>(change.kind)), change.table.name,
                             change.table.columns.size(), change.column, change.had_rows);
@@ -93,6 +95,12 @@ inline std::string describe(const Store& store) {
   store.wait_for_background_work().value();
   std::string text;
   for (const Table& table : store.tables()) text += describe(store, table) + '\n';
+  for (const char* name : {"regiondb:views", "regiondb:sequences", "regiondb:schemas"}) {
+    const Result<Table> internal = store.table(name);
+    if (!internal.ok()) continue;
+    for (const Row& row : internal.value().scan().value())
+      text += name + (" " + listed(row)) + '\n';
+  }
   FeedCursor feed = store.changes().value();
   text += "feed after " + feed.position().to_string() + '\n';
   while (const ChangeBatch* const batch = feed.next().value()) text += describe(*batch);

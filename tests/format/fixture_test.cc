@@ -79,6 +79,11 @@ struct Version2 : FixtureTest {
   Version2() : FixtureTest("version-2") {}
 };
 
+struct Version2Definitions : FixtureTest {
+  Version2Definitions() : FixtureTest("version-2-definitions") {}
+};
+
+TEST_F(Version2Definitions, ReadsWholeAndVerifies) { expect_whole_and_sound(); }
 TEST_F(Version1, ReadsWholeAndVerifies) { expect_whole_and_sound(); }
 TEST_F(Version2, ReadsWholeAndVerifies) { expect_whole_and_sound(); }
 
@@ -91,14 +96,28 @@ TEST_F(Version2, ItsRowsExpire) {
   EXPECT_TRUE(is_sound(store));
 }
 
+TEST_F(Version2Definitions, ItsNumbersGoOn) {
+  const Store store = open("leader");
+  Session(store).execute("INSERT INTO keyless (a) VALUES (NEXT VALUE FOR serial)").value();
+  EXPECT_EQ(listed(store.table("keyless").value().get({4}).value()), "(4, 20, NULL, NULL, NULL)");
+}
+
 TEST_F(Version1, TakesFormat2OnlyWhenItNeedsIt) {
   for (const std::string sql :
        {"ALTER TABLE orders SET TTL=5", "ALTER TABLE orders SET VERSIONS=2",
-        "TRUNCATE TABLE orders", "UPSERT INTO orders (id, colour VARCHAR) VALUES (1, 'red')"}) {
+        "TRUNCATE TABLE orders", "UPSERT INTO orders (id, colour VARCHAR) VALUES (1, 'red')",
+        "CREATE TABLE keyless (a INTEGER)", "ALTER TABLE orders ADD a INTEGER CHECK (a > 0)",
+        "ALTER TABLE orders ADD a INTEGER, b INTEGER", "ALTER TABLE orders RENAME TO sales",
+        "ALTER TABLE orders RENAME COLUMN city TO town", "CREATE VIEW v AS SELECT 1",
+        "CREATE SEQUENCE s", "CREATE SCHEMA s"}) {
     {
       Session session(open("leader"));
       session.execute("UPSERT INTO orders (id, city) VALUES (1, 'Rome')").value();
       EXPECT_FALSE(session.execute("ALTER TABLE orders SET TTL=0").ok());
+      for (const char* harmless :
+           {"ALTER TABLE orders SET COMPRESSION='GZ'", "SHOW VIEWS", "DROP SEQUENCE IF EXISTS s",
+            "ALTER TABLE typed RENAME TO renamed", "ALTER TABLE renamed RENAME TO typed"})
+        session.execute(harmless).value();
     }
     EXPECT_EQ(format_of("leader"), "1");
     Session(open("leader")).execute(sql).value();
