@@ -62,7 +62,12 @@ definition:
 | ALTER TABLE table_name MERGE AT "(" expressions ")"
     { $$ = defined(Reshape{$3, Reshape::Kind::merge_at, $7}); }
 | UPDATE hints table_name statistics_table statistics_scope
-    { std::ignore = $2; $$ = defined(statistics_of($3, $4)); }
+    { $$ = defined(statistics_of($3, $4)); }
+| UPDATE hints table_name alias SET name "." name "." name "." name "=" signed {
+    if (!engine::same_name($6.text, "phoenix")) error(@11, "unexpected .; expected \"=\"");
+    const Alias table = $4;
+    $$ = defined(statistics_of($3, {table.text, table.place}));
+  }
 | CREATE VIEW if_not_exists table_name view_columns AS select {
     if (builder.statement.parameter_count > 0 || builder.uses_sequences) {
       engine::fail_at(@7.place, ErrorCode::invalid_argument,

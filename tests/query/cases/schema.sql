@@ -328,6 +328,10 @@ UPDATE STATISTICS tuned ALL;
 > notice: without effect in regiondb: UPDATE STATISTICS
 UPDATE STATISTICS other.t INDEX;
 > notice: without effect in regiondb: UPDATE STATISTICS
+UPDATE STATISTICS tuned SET phoenix.stats.guidepost.width=5;
+> notice: without effect in regiondb: UPDATE STATISTICS
+UPDATE tuned SET a.b.c.d = 1;
+> syntax: unexpected .; expected "=" (line 1, column 23)
 UPDATE STATISTICS by_v;
 > notice: without effect in regiondb: UPDATE STATISTICS
 UPDATE STATISTICS nope;
