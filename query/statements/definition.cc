@@ -97,6 +97,7 @@ class Definer {
     for (const SortKey& part : create.key) {
       spec.key.emplace_back(binder.bind(part.expression)->name, part.direction);
     }
+    if (create.has_row_timestamp) without_effect.emplace_back("ROW_TIMESTAMP");
     spec.checks = checks_of(create.checks, spec.columns);
     for (const Option& option : effective(create.options)) set_option(option, spec);
     if (spec.key.empty()) give_key(spec, create.table.place);

@@ -38,6 +38,7 @@ struct CreateTable {
   std::vector<Option> options{};
   Nodes split_points{};
   std::vector<CheckDefinition> checks{};
+  bool has_row_timestamp = false;
 };
 
 struct CreateIndex {

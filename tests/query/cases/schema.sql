@@ -315,6 +315,10 @@ CREATE TABLE tuned (k VARCHAR PRIMARY KEY, m.v DOUBLE) COMPRESSION='SNAPPY', BLO
 > notice: without effect in regiondb: COMPRESSION, BLOOMFILTER, m.DATA_BLOCK_ENCODING, m.VERSIONS, hbase.hstore.blockingStoreFiles
 CREATE INDEX by_v ON tuned (v) VERSIONS=2, MAX_FILESIZE=100 SPLIT ON (1, 2);
 > notice: without effect in regiondb: SPLIT ON, VERSIONS, MAX_FILESIZE
+CREATE TABLE stamped (k VARCHAR, at BIGINT, PRIMARY KEY (k, at DESC ROW_TIMESTAMP));
+> notice: without effect in regiondb: ROW_TIMESTAMP
+INSERT INTO stamped (k) VALUES ('a');
+> constraint: column at of table stamped cannot be NULL
 ALTER TABLE tuned SET IMMUTABLE_ROWS=true, TTL=60;
 > notice: without effect in regiondb: IMMUTABLE_ROWS
 SHOW CREATE TABLE tuned;
