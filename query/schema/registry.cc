@@ -16,8 +16,6 @@ Registry::Registry(std::string_view table, std::vector<Column> columns, bool cha
                        {{"key", Type::varchar()}, {"name", Type::varchar(), false}});
 }
 
-std::optional<Table> Registry::table(const Store& store) const { return table_at(store, {}); }
-
 std::optional<Table> Registry::table_at(const Store& store,
                                         const std::optional<Snapshot>& snapshot) const {
   auto table = engine::guarded([&] {
@@ -45,11 +43,11 @@ std::vector<Row> Registry::all(const Store& store, const std::optional<Snapshot>
 }
 
 bool Registry::add(const Store& store, const std::string& name, Fields fields) const {
-  std::optional<Table> rows = table(store);
+  std::optional<Table> rows = table_at(store, {});
   if (!rows) {
     Result<Table> made = store.create_table(spec_);
     // Another session may have been quicker.
-    if (!made.ok()) rows = table(store);
+    if (!made.ok()) rows = table_at(store, {});
     if (!rows) rows = std::move(made).value();
   }
   fields.push_back({"key", engine::folded_name(name)});
@@ -61,7 +59,7 @@ bool Registry::add(const Store& store, const std::string& name, Fields fields) c
 }
 
 bool Registry::remove(const Store& store, std::string_view name) const {
-  const std::optional<Table> rows = table(store);
+  const std::optional<Table> rows = table_at(store, {});
   bool was_there = false;
   const auto erase = [&](Row& /*row*/, bool exists) {
     was_there = exists;

@@ -17,8 +17,6 @@ class Registry {
   /// The table also has the columns `key`, the folded name, and `name`.
   Registry(std::string_view table, std::vector<Column> columns, bool change_feed = false);
 
-  /// Empty if nothing was ever added.
-  [[nodiscard]] std::optional<Table> table(const Store& store) const;
   [[nodiscard]] std::optional<Row> find(const Store& store, std::string_view name,
                                         const std::optional<Snapshot>& snapshot = {}) const;
   /// In the order of their names.
@@ -30,6 +28,7 @@ class Registry {
   [[nodiscard]] bool remove(const Store& store, std::string_view name) const;
 
  private:
+  /// Empty if nothing had been added by then.
   [[nodiscard]] std::optional<Table> table_at(const Store& store,
                                               const std::optional<Snapshot>& snapshot) const;
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/failure.h"
-#include "query/schema/registry.h"
 
 namespace regiondb::query {
 namespace {
@@ -21,19 +20,20 @@ bool is_untouched(const Row& sequence, const Value& id, const Value& beyond) {
 }  // namespace
 
 SequenceCache::~SequenceCache() {
+  // A failure only leaves a gap.
+  std::ignore = engine::guarded([&] { give_back(); });
+}
+
+void SequenceCache::give_back() const {
   for (const auto& named : reserved_) {
     const Reserved& reserved = named.second;
-    const auto give_back = [&](Row& sequence, bool exists) {
+    if (reserved.left == 0) continue;
+    const auto rewind = [&](Row& sequence, bool exists) {
       if (!exists || !is_untouched(sequence, reserved.id, reserved.beyond)) return Edit::keep;
       sequence["next"] = static_cast<std::int64_t>(reserved.next);
       return Edit::write;
     };
-    // A failure only leaves a gap.
-    std::ignore = engine::guarded([&] {
-      if (reserved.left == 0) return;
-      if (const auto table = sequence_registry().table(store_))
-        table->modify({named.first}, give_back, {.sync = false}).value();
-    });
+    table_->modify({named.first}, rewind, {.sync = false}).value();
   }
 }
 
@@ -78,7 +78,8 @@ std::int64_t SequenceCache::take(const Row& sequence, std::uint32_t count) {
       reserve(latest, count, renewed);
       return Edit::write;
     };
-    store_.table(sequence_table).value().modify({sequence["key"]}, renew, {.sync = true}).value();
+    if (!table_) table_ = store_.table(sequence_table).value();
+    table_->modify({sequence["key"]}, renew, {.sync = true}).value();
     reserved = std::move(renewed);
   }
   const Int128 increment = setting_of(sequence, "increment");

@@ -38,10 +38,13 @@ class SequenceCache {
     std::optional<std::int64_t> current{};
   };
 
+  void give_back() const;
   /// Moves the row's next value on, by at least `count` steps.
   static void reserve(Row& sequence, std::uint32_t count, Reserved& reserved);
 
   Store store_;
+  /// The registry's, from the first reservation on.
+  std::optional<Table> table_;
   /// By the registry's key.
   std::map<std::string, Reserved> reserved_;
 };

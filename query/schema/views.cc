@@ -38,8 +38,9 @@ Bytes packed_names(const Nodes& columns) {
 }  // namespace
 
 std::optional<StoredView> find_view(const Name& name, Context& context) {
-  const std::optional<Row> row =
-      view_registry().find(context.store(), meant_name(name, context), context.snapshot());
+  const std::string whole = meant_name(name, context);
+  if (context.store().table(whole).ok()) return std::nullopt;
+  const std::optional<Row> row = view_registry().find(context.store(), whole, context.snapshot());
   if (!row) return std::nullopt;
   StoredView view{.name = (*row)["name"].to_string(),
                   .sql = (*row)["query"].to_string(),

@@ -62,7 +62,7 @@ INSERT INTO person VALUES (10, 'c');
 DELETE FROM person WHERE id = 10;
 > changed 1
 DELETE FROM person WHERE id = 99;
-INSERT INTO person (name) VALUES ('d');
+INSERT INTO person VALUES (NULL, 'd');
 > changed 1
 INSERT INTO person VALUES (2147483647, 'e');
 > changed 1
