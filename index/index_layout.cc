@@ -260,4 +260,9 @@ std::string IndexLayout::current_form(std::string_view value) const {
   return packed;
 }
 
+bool IndexLayout::needs_format_2() const {
+  return (condition_ && condition_->needs_format_2()) ||
+         std::ranges::any_of(formulas_, &engine::Formula::needs_format_2);
+}
+
 }  // namespace regiondb::index

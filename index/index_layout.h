@@ -73,6 +73,8 @@ class IndexLayout {
   /// The versions of all rules that its entries depend on; empty if there are none. Entries that
   /// were computed under other rules must be computed again.
   [[nodiscard]] std::string rules() const;
+  /// It has an expression that release 1 cannot compute.
+  [[nodiscard]] bool needs_format_2() const;
   /// Whether its key or its condition reads the column.
   [[nodiscard]] bool is_defined_by(std::size_t position) const;
   /// Whether `unpack` gives the column.

@@ -45,6 +45,9 @@ struct Planning {
   /// For EXPLAIN, each with its heading.
   std::vector<std::pair<std::string, std::shared_ptr<const Operator>>> subqueries{};
 
+  /// The sets of IN subqueries may take this much memory, whatever `sort_bytes` says.
+  std::uint64_t least_set_bytes = 0;
+
   // What limits count.
   std::uint64_t subquery_bytes = 0;
   std::size_t repeated_terms = 0;

@@ -29,11 +29,15 @@ void point_at(const Error& error, std::string_view sql) {
   tell(std::string(display_width(lead), ' ') + '^');
 }
 
+SessionOptions with_progress(SessionOptions options, std::optional<ProgressBar>& bar) {
+  options.progress = [&bar](double done) { bar->show(done); };
+  return options;
+}
+
 }  // namespace
 
-Runner::Runner(Store store, std::optional<std::string> tenant, Format format, bool keep_going)
-    : session_(std::move(store), {.tenant = std::move(tenant),
-                                  .progress = [this](double done) { bar_->show(done); }}),
+Runner::Runner(Store store, SessionOptions options, Format format, bool keep_going)
+    : session_(std::move(store), with_progress(std::move(options), bar_)),
       format_(format),
       keep_going_(keep_going) {}
 

@@ -9,7 +9,7 @@ namespace regiondb::cli {
 /// Runs statements in one session, and prints what comes of each.
 class Runner {
  public:
-  Runner(Store store, std::optional<std::string> tenant, Format format, bool keep_going);
+  Runner(Store store, SessionOptions options, Format format, bool keep_going);
 
   /// Runs the whole statements that `script` holds, and flushes each answer. False if it stopped at
   /// an error.

@@ -92,13 +92,15 @@ Exit run_sql(const Arguments& arguments) {
   std::optional<File> input;
   if (!sql && !interactive) input = File::open(arguments.text("FILE").value_or("-"));
 
+  const SessionOptions session{.tenant = arguments.text(tenant_option.name),
+                               .time_limit = std::chrono::milliseconds(
+                                   arguments.number("time-limit", 0, INT64_MAX).value_or(0))};
   FailedBuilds failed_builds;
   const auto listener = [&](const Event& event) { failed_builds.hear(event); };
   bool failed = false;
   with_store(arguments["STORE"], store_options(arguments, {.listener = listener}),
              [&](const Store& store) {
-               Runner runner(store, arguments.text(tenant_option.name), format,
-                             arguments.has("keep-going"));
+               Runner runner(store, session, format, arguments.has("keep-going"));
                if (interactive) {
                  const std::jthread watcher = ctrl_c.watch([&](int) { runner.cancel(); });
                  run_shell(store, arguments.has(tenant_option.name), runner);
@@ -124,6 +126,7 @@ const Registration sql_command({
     .options = {{"command", "SQL", "run these statements", 'c'},
                 {"format", "NAME", "table (the default), csv, jsonl or json"},
                 {"keep-going", "", "go on after a statement fails"},
+                {"time-limit", "MS", "cancel a query or write that takes longer"},
                 tenant_option,
                 set_option},
     .example =

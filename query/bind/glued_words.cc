@@ -5,6 +5,7 @@
 
 #include "engine/names.h"
 #include "engine/value/text.h"
+#include "query/schema/names.h"
 
 namespace regiondb::query {
 namespace {
@@ -47,11 +48,12 @@ void refuse_glued_clause(const Alias& alias, const Relation& relation) {
   refuse_if_glued(word, place, "WHERE", is_condition);
 }
 
-void refuse_glued_from(const Select& subquery, const Store& store) {
+void refuse_glued_from(const Select& subquery, const Context& context) {
   const SelectItem& last = subquery.items.back();
   if (subquery.from || last.alias_form != Alias::Form::bare_word) return;
-  refuse_if_glued(last.name.text, last.name.place, "FROM",
-                  [&](std::string_view rest) { return store.table(rest).ok(); });
+  refuse_if_glued(last.name.text, last.name.place, "FROM", [&](std::string_view rest) {
+    return is_taken(meant_name({std::string(rest)}, context), context.store());
+  });
 }
 
 }  // namespace regiondb::query

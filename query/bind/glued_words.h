@@ -11,6 +11,6 @@ namespace regiondb::query {
 /// no WHERE after it.
 void refuse_glued_clause(const Alias& alias, const Relation& relation);
 /// `(SELECT 1 FROMt)`.
-void refuse_glued_from(const Select& subquery, const Store& store);
+void refuse_glued_from(const Select& subquery, const Context& context);
 
 }  // namespace regiondb::query

@@ -232,7 +232,7 @@ NodePtr StatementBinder::resolve_match(const Node& node) {
 
 NodePtr StatementBinder::resolve_subquery(const Node& node) {
   const Select& select = planning_.surroundings.text->subqueries[node.slot];
-  refuse_glued_from(select, planning_.context.store());
+  refuse_glued_from(select, planning_.context);
   Correlation correlation{*this};
   planning_.surroundings.outer = &correlation;
   const BoundQueryPtr query = bind_query(select, planning_);

@@ -1,5 +1,6 @@
 #include "query/plan/subqueries.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "engine/expression/bind.h"
@@ -25,13 +26,15 @@ NodePtr in_rows(const NodePtr& sought, std::vector<Key> rows, const BoundQuery& 
 
 /// Empty if they would take the statement's sets past half of `sort_bytes`.
 std::optional<std::vector<Key>> rows_within_budget(const Operator& query, Planning& planning) {
+  const std::uint64_t budget =
+      std::max(planning.context.store().options().sort_bytes / 2, planning.least_set_bytes);
   std::uint64_t bytes = planning.subquery_bytes;
   std::vector<Key> rows;
   const Rows source = query.open(planning.context, {}).rows;
   while (const Row* const row = source->next()) {
     bytes += sizeof(Key);
     for (const Value& value : row->values()) bytes += sizeof(Value) + content_bytes(value);
-    if (bytes > planning.context.store().options().sort_bytes / 2) return std::nullopt;
+    if (bytes > budget) return std::nullopt;
     rows.emplace_back(row->values().begin(), row->values().end());
   }
   planning.subquery_bytes = bytes;

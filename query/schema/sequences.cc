@@ -5,7 +5,7 @@
 
 #include "engine/names.h"
 #include "engine/value/convert.h"
-#include "query/plan/statement_binder.h"
+#include "query/bind/statement_binder.h"
 #include "query/schema/names.h"
 #include "query/schema/registry.h"
 
@@ -68,13 +68,6 @@ NodePtr bind_sequence_value(const Node& node, Context& context) {
            .type = Type::bigint(),
            .callback = std::make_shared<SequenceValue>(node.name, count),
            .is_volatile = true});
-}
-
-void refuse_next_values(const Node& node, std::string_view clause) {
-  if (node.operation == Operation::sequence_value && node.value.as<bool>())
-    engine::fail_at(node.place, ErrorCode::unsupported, "NEXT VALUE FOR is not supported in {}",
-                    clause);
-  for (const NodePtr& term : engine::terms_of(node)) refuse_next_values(*term, clause);
 }
 
 void create_sequence(const CreateSequence& create, Planning& planning) {

@@ -9,8 +9,6 @@ struct Planning;
 
 /// Makes a volatile `callback` of a `sequence_value`.
 NodePtr bind_sequence_value(const Node& node, Context& context);
-/// For an unbound expression that a Modifier will compute, and which so may not write.
-void refuse_next_values(const Node& node, std::string_view clause);
 
 void create_sequence(const CreateSequence& create, Planning& planning);
 void drop_sequence(const DropSequence& drop, const Context& context);

@@ -4,18 +4,12 @@
 
 #include "engine/codec/bytes.h"
 #include "engine/names.h"
+#include "query/bind/bind_query.h"
 #include "query/schema/names.h"
 #include "query/schema/registry.h"
-#include "query/statements/statements.h"
 
 namespace regiondb::query {
 namespace {
-
-/// Fails if the query could not run. Returns how many columns it has.
-std::size_t check_query(const Select& select, Planning& planning) {
-  plan_query(select, planning);
-  return plan_select(select, planning)->columns->size();
-}
 
 Bytes packed_names(const Nodes& columns) {
   Bytes packed;
@@ -61,7 +55,7 @@ void create_view(const CreateView& create, Planning& planning) {
   const std::string name = in_schema(create.view.text, context.schema);
   engine::at(create.view.place, [&] { engine::check_name("view", name); });
   if (!is_taken(name, store)) {
-    const std::size_t width = check_query(*create.select, planning);
+    const std::size_t width = bind_query(*create.select, planning)->columns->size();
     if (!create.columns.empty() && create.columns.size() != width) {
       engine::fail_at(create.columns[0]->place, ErrorCode::invalid_argument,
                       "view {} names {} columns, but its query has {}", name, create.columns.size(),

@@ -2,7 +2,6 @@
 
 #include "engine/value/convert.h"
 #include "query/execute/wide_rows.h"
-#include "query/schema/sequences.h"
 #include "query/statements/explain.h"
 #include "query/statements/spelling.h"
 #include "query/statements/statement_batch.h"
@@ -25,6 +24,12 @@ class InsertPlan : public Plan {
         on_duplicate_(insert.on_duplicate),
         targets_(bind_targets(columns_in(insert.columns), binder)),
         assignments_(insert.assignments, *relation_, binder) {
+    for (const NodePtr& value : assignments_.values()) {
+      if (!engine::contains(*value, Operation::callback)) continue;
+      engine::fail_at(value->place, ErrorCode::unsupported,
+                      "sequences, and subqueries that are correlated or too large for memory, are "
+                      "not supported in ON DUPLICATE KEY UPDATE");
+    }
     const bool named = !targets_.empty();
     for (std::size_t i = 0; !named && i < relation_->visible().size(); ++i) {
       targets_.push_back(relation_->position_of_visible(i));
@@ -192,8 +197,8 @@ class InsertPlan : public Plan {
 }  // namespace
 
 std::shared_ptr<Plan> plan_insert(const Insert& insert, Planning& planning) {
-  for (const Assignment& assignment : insert.assignments)
-    refuse_next_values(*assignment.value, "ON DUPLICATE KEY UPDATE");
+  // No subquery can be left to run in the Modifier of ON DUPLICATE KEY UPDATE.
+  if (!insert.assignments.empty()) planning.least_set_bytes = std::uint64_t{256} << 20;
   const auto relation = planning.open(insert.table, insert.columns);
   StatementBinder binder(planning, relation.get());
   return std::make_shared<InsertPlan>(insert, relation, binder, planning);

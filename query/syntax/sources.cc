@@ -54,8 +54,13 @@ std::shared_ptr<Source> subquery_at(const Span& span, SelectPtr select, Alias al
       Source{std::move(select), span.place, std::move(alias), std::move(columns), depth});
 }
 
-std::shared_ptr<Source> join_at(const Span& span, Join join) {
-  if (span.text != ",") refuse_join_word_as_alias(*join.left);
+Join join_after(SourcePtr left, JoinKind kind) {
+  refuse_join_word_as_alias(*left);
+  return {kind, std::move(left)};
+}
+
+std::shared_ptr<Source> join_at(const Span& span, Join join, SourcePtr right) {
+  join.right = std::move(right);
   const std::uint32_t below =
       std::max({join.left->depth, join.right->depth, join.on ? join.on->depth : 0});
   return std::make_shared<Source>(Source{

@@ -18,7 +18,9 @@ std::uint32_t depth_around(const Select& select, Place place);
 
 std::shared_ptr<Source> subquery_at(const Span& span, SelectPtr select, Alias alias,
                                     std::vector<Name> columns);
-std::shared_ptr<Source> join_at(const Span& span, Join join);
+/// The start of a JOIN. Fails if a word such as NATURAL has passed for an alias before it.
+Join join_after(SourcePtr left, JoinKind kind);
+std::shared_ptr<Source> join_at(const Span& span, Join join, SourcePtr right);
 std::shared_ptr<Source> compound_of(const Span& span, SelectPtr first);
 std::shared_ptr<Source> combined(const Span& span, std::shared_ptr<Source> compound,
                                  SetOperation operation, SelectPtr operand);

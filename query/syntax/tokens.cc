@@ -19,22 +19,15 @@ using Token = Grammar::token;
 
 /// SQL that we lack, by the token or two at which the grammar stops.
 constexpr auto lacking_features = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"SEQUENCE", "sequences"},
-    {"NEXT VALUE", "sequences"},
-    {"CURRENT VALUE", "sequences"},
-    {"VALUE FOR", "sequences"},
     {"ARRAY", "arrays"},
     {"[", "arrays"},
     {"INTERSECT ALL", "INTERSECT ALL and EXCEPT ALL"},
     {"EXCEPT ALL", "INTERSECT ALL and EXCEPT ALL"},
-    {"NATURAL JOIN", "NATURAL joins"},
     {"NATURAL", "NATURAL joins"},
     {"OVER (", "window functions"},
-    {"SCHEMA", "schemas other than as part of a table's name"},
     {"FUNCTION", "user-defined functions"},
     {"TRIGGER", "triggers"},
     {"REFERENCES", "foreign keys"},
-    {"ROW_TIMESTAMP", "ROW_TIMESTAMP columns"},
     {"TABLESAMPLE (", "table samples"},
     {"SAVEPOINT", "savepoints"},
     {"ROLLBACK TO", "savepoints"},
@@ -139,6 +132,13 @@ bool starts_named_query(std::string_view rest) {
   return engine::same_name(word, "AS") && take_word(rest) == "(";
 }
 
+bool can_follow_alias(std::string_view word) {
+  constexpr std::array followers = {"",      ",",         ";",      ")",     "FROM",   "WHERE",
+                                    "GROUP", "HAVING",    "ORDER",  "LIMIT", "OFFSET", "FETCH",
+                                    "UNION", "INTERSECT", "EXCEPT", "ON"};
+  return std::ranges::any_of(followers, [&](const char* x) { return engine::same_name(word, x); });
+}
+
 bool can_end_operand(int token) {
   return token == Token::TOKEN_WORD || token == Token::TOKEN_QUOTED_NAME ||
          token == Token::TOKEN_NUMBER || token == Token::TOKEN_CLOSE ||
@@ -233,6 +233,7 @@ int Tokens::next(Span& span) {
 int Tokens::in_context(int token) {
   has_join_ |= token == Token::TOKEN_JOIN;
   std::string_view ahead = rest_;
+  if (token == Token::TOKEN_ILIKE && can_follow_alias(take_word(ahead))) return Token::TOKEN_WORD;
   if (token == Token::TOKEN_USING)
     return has_join_ && take_word(ahead) == "(" ? token : Token::TOKEN_WORD;
   if (token != Token::TOKEN_WITH || starts_named_query(ahead)) return token;

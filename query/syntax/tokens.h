@@ -45,7 +45,7 @@ class Tokens {
   [[noreturn]] void refuse(const std::vector<int>& expected) const;
 
  private:
-  /// WITH and USING are plain words wherever they could be names.
+  /// WITH, USING and ILIKE are plain words wherever they could be names.
   int in_context(int token);
 
   std::string sql_;

@@ -139,7 +139,11 @@ std::vector<KeyRange> Catalog::publish(const TableState* before,
   if (namesake != nullptr && namesake->locks != after->locks) {
     engine::fail(ErrorCode::already_exists, "a table named {} already exists", after->name());
   }
-  if (after && !batch.empty() && needs_format_2(*after->layout)) clock_.prepare_write();
+  const auto is_new = [](const Index& index) { return index.layout->needs_format_2(); };
+  if (after && !batch.empty() &&
+      (needs_format_2(*after->layout) || std::ranges::any_of(after->indexes, is_new))) {
+    clock_.prepare_write();
+  }
   after ? next->put(after) : next->erase(*before);
   write(batch, next);
   if (is_renamed) after->locks->rename(after->name());

@@ -41,18 +41,20 @@ void judge(const Words& code, std::uint32_t line, std::span<const Answer> answer
            Agreement& agreement) {
   if (code.empty()) return;
   const Word& verb = code.front();
-  const bool is_query = verb.is("SELECT");
-  const bool writes_rows =
-      verb.is("INSERT") || verb.is("UPSERT") || verb.is("UPDATE") || verb.is("DELETE") ||
-      (verb.is("EXPLAIN") && code.size() > 2 && code[1].is("ANALYZE") && !code[2].is("SELECT"));
+  const bool is_query = verb.is("SELECT") || verb.is("WITH") || verb.is("(");
+  const bool writes_rows = verb.is("INSERT") || verb.is("UPSERT") || verb.is("UPDATE") ||
+                           verb.is("DELETE") ||
+                           (verb.is("EXPLAIN") && code.size() > 2 && code[1].is("ANALYZE") &&
+                            has_any({code[2]}, {"INSERT", "UPSERT", "UPDATE", "DELETE"}));
   const auto all_share = [&](auto field) {
     return std::ranges::adjacent_find(answers, std::not_equal_to(), field) == answers.end();
   };
   const bool is_same = all_share(std::identity());
   const bool is_limited = std::ranges::any_of(code, has_limit);
-  // Rows' times differ by microseconds between runs.
+  // Times differ by microseconds between runs, and sequences number rows as they come.
   const bool is_loose = has_limit_in_subquery(code) ||
-                        has_any(code, {"ROW_TIME", "PHOENIX_ROW_TIMESTAMP", "SYSTEM_TIME"});
+                        has_any(code, {"ROW_TIME", "PHOENIX_ROW_TIMESTAMP", "SYSTEM_TIME", "NOW",
+                                       "CURRENT_TIME", "RAND", "NEXT"});
 
   // A run without a unique or search index fails where others do not, or the other way round.
   const bool picks_rows = (is_limited || is_loose) &&

@@ -13,6 +13,7 @@
 %type <SelectItem> item;
 %type <std::vector<SelectItem>> items;
 %type <JoinKind> join;
+%type <Join> joining;
 %type <SetOperation> set_operation;
 %type <std::vector<Name>> names column_names;
 %type <NamedQuery> named_query;
@@ -74,12 +75,14 @@ item:
 | expression alias { $$ = item_at(@1, $1, $2); };
 
 from: %empty {} | FROM sources { $$ = $2; };
-sources: joined | sources "," joined { $$ = join_at(@2, {JoinKind::inner, $1, $3}); };
+sources: joined | sources "," joined { $$ = join_at(@2, {JoinKind::inner, $1}, $3); };
 joined:
   source
-| joined CROSS JOIN source { $$ = join_at(@2, {JoinKind::inner, $1, $4}); }
-| joined join source ON expression { $$ = join_at(@2, {$2, $1, $3, $5}); }
-| joined join source USING "(" names ")" { $$ = join_at(@2, {$2, $1, $3, nullptr, $6}); };
+| joined CROSS JOIN source { $$ = join_at(@2, join_after($1, JoinKind::inner), $4); }
+| joining source ON expression { Join join = $1; join.on = $4; $$ = join_at(@2, join, $2); }
+| joining source USING "(" names ")"
+    { Join join = $1; join.using_columns = $5; $$ = join_at(@2, join, $2); };
+joining: joined join { $$ = join_after($1, $2); };
 join:
   JOIN { $$ = JoinKind::inner; }
 | INNER JOIN { $$ = JoinKind::inner; }

@@ -94,14 +94,14 @@ SELECT 1x;
 
 # What regiondb lacks is refused by name.
 SELECT * FROM t JOIN u ON a = x;
-> unsupported: joins are not supported (line 1, column 17)
+> type_mismatch: cannot compare VARCHAR(2) with INTEGER (line 1, column 31)
 SELECT * FROM t LEFT OUTER JOIN u ON a = x;
-> unsupported: joins are not supported (line 1, column 17)
+> type_mismatch: cannot compare VARCHAR(2) with INTEGER (line 1, column 42)
 SELECT * FROM t, u;
-> unsupported: joins are not supported (line 1, column 16)
 SELECT * FROM (SELECT 1);
-> unsupported: subqueries in FROM are not supported (line 1, column 15)
+> 1
 SELECT 1 UNION ALL SELECT 2;
-> unsupported: UNION queries are not supported (line 1, column 10)
+> 1
+> 2
 CREATE TABLE v (x INTEGER PRIMARY KEY, y VARCHAR ARRAY);
 > unsupported: arrays are not supported (line 1, column 50)

@@ -14,7 +14,7 @@ SELECT ID, qty  *  2, price AS "unit price", s.item thing FROM SHOP.SALE s WHERE
 SELECT sale.id, shop.sale.qty, f.item, sale.f.item, sale.* FROM shop.sale LIMIT 1;
 > 1 | 2 | tea | tea | 1 | tea | 2 | 3.50 | 2024-01-01
 SELECT other.id FROM shop.sale;
-> not_found: no column named other.id; a query or subquery sees only its own table (line 1, column 8)
+> not_found: no column named other.id; no table in reach goes by other and has it (line 1, column 8)
 SELECT qty,
        prise FROM shop.sale;
 > not_found: no column named prise; did you mean price? (line 2, column 8)
@@ -107,7 +107,9 @@ SELECT (SELECT id FROM big);
 SELECT id FROM big WHERE id IN (SELECT id, n FROM big);
 > type_mismatch: cannot compare 1 value with 2 (line 1, column 26)
 SELECT id FROM big b WHERE EXISTS (SELECT * FROM shop.sale WHERE id = b.id);
-> unsupported: correlated subqueries are not supported: b.id belongs to an outer table (line 1, column 71)
+> 1
+> 2
+> 3
 
 # Several decimals can equal one double.
 CREATE TABLE fine (d DECIMAL(30,20) PRIMARY KEY);

@@ -170,7 +170,7 @@ UPSERT INTO ticket (code, n) VALUES ('w', NEXT VALUE FOR s);
 SELECT n FROM ticket WHERE code = 'w';
 > 205
 UPSERT INTO ticket (code) VALUES ('w') ON DUPLICATE KEY UPDATE n = NEXT VALUE FOR s;
-> unsupported: NEXT VALUE FOR is not supported in ON DUPLICATE KEY UPDATE (line 1, column 68)
+> unsupported: sequences, and subqueries that are correlated or too large for memory, are not supported in ON DUPLICATE KEY UPDATE (line 1, column 68)
 BEGIN READ ONLY;
 SELECT NEXT VALUE FOR s;
 > refused: NEXT VALUE FOR writes, and the session is read-only (line 1, column 8)
