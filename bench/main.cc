@@ -49,6 +49,7 @@ void run_benchmarks(const Setup& setup) {
   add_search(setup);
   add_dead_rows(setup);
   add_retention(setup);
+  add_queries(setup);
   if (setup.workload.indexes > 0) {
     add_reads(setup);
     add_split(setup);

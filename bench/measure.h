@@ -21,6 +21,7 @@ void add_amplification(const Setup& setup);
 void add_dead_rows(const Setup& setup);
 void add_growth(Setup setup);
 void add_mixes(Setup setup);
+void add_queries(const Setup& setup);
 void add_reads(const Setup& setup);
 void add_retention(const Setup& setup);
 void add_scale(const Setup& setup);

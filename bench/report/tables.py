@@ -39,6 +39,8 @@ COMPARISONS = [
     ("transactions", "transfer", "rate", "regiondb", ["SQLite"]),
     ("transactions", "transfer", "rate", "regiondb SQL", ["SQLite"]),
     ("transactions", "unprepared statement", "rate", "5000 tables", ["100 tables"]),
+    ("queries", "all ten", "rate", "regiondb", ["SQLite"]),
+    ("queries", "all ten", "rate", "regiondb", ["regiondb, a tenth"]),
     ("search", "rare word", "rate", "MATCH", ["full scan"]),
 ]
 

@@ -51,6 +51,12 @@ class Regrouper {
       check_list_length(aggregates.size(), node->place, "aggregates");
       return result(grouping_.keys.size() + number, *node);
     }
+    // What comes after a constant is never computed, and so need not be grouped.
+    if (node->operation == Operation::coalesce &&
+        node->operand(0).operation == Operation::constant && !node->operand(0).value.is_null()) {
+      return std::make_shared<const Node>(
+          Node{.place = node->place, .value = node->operand(0).value, .type = node->type});
+    }
     if (node->operation == Operation::column) {
       engine::fail_at(node->place, ErrorCode::invalid_argument, "{} must be {}", node->name,
                       grouping_.is_distinct ? "selected, to order DISTINCT rows by it"

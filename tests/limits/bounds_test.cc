@@ -102,11 +102,56 @@ TEST_F(Bounds, TheRowsThatAStatementGathers) {
   EXPECT_TRUE(is_refused(copy + std::to_string(rows + 1), "statement is too large"));
 }
 
-TEST_F(Bounds, TheResultsOfSubqueries) {
+TEST_F(Bounds, TheResultsOfSubqueriesThatCannotSpill) {
   indexed_people(1000);
   const std::string rows = "SELECT id || '" + text_of(megabyte - 200) + "' FROM people LIMIT ";
-  expect_number_limit(128, "subqueries",
-                      "SELECT 'a' IN (" + rows + "128), 'b' IN (" + rows + "{})");
+  const std::string update =
+      "UPSERT INTO people (id) VALUES (1) ON DUPLICATE KEY UPDATE note = '' || ('a' IN (" + rows +
+      "128) OR 'b' IN (" + rows;
+  EXPECT_TRUE(fails(attempt(update + "129))"), ErrorCode::unsupported, "too large for memory"));
+  EXPECT_TRUE(attempt(update + "128))").ok());
+}
+
+TEST_F(Bounds, JoinedTablesAndCombinedQueries) {
+  indexed_people(3);
+  for (const std::string join : {" JOIN ", " RIGHT JOIN ", " FULL JOIN "}) {
+    expect_limit(limits::joined_tables, "joins", [&](std::size_t tables) {
+      return "SELECT p.id FROM people p" +
+             numbered(tables - 1, "", join + "people p{0} ON p{0}.age = p.id");
+    });
+  }
+  expect_limit(limits::set_operands, "combine", [](std::size_t queries) {
+    return numbered(queries, " UNION ", "SELECT id + {} FROM people");
+  });
+}
+
+TEST_F(Bounds, NestedQueries) {
+  indexed_people(1);
+  const auto nested = [](const char* before, const char* after, std::size_t depth) {
+    return repeated(before, depth) + "SELECT id FROM people" + repeated(after, depth);
+  };
+  for (const auto& [before, after] :
+       {std::pair{"SELECT id + id AS id FROM (", ") WHERE id >= 0"},
+        {"SELECT id FROM people UNION (", ")"},
+        {"WITH w AS (", ") SELECT * FROM w"},
+        {"SELECT a.id FROM people a RIGHT JOIN (", ") b USING (id)"},
+        {"SELECT id FROM people p WHERE id IN (SELECT p.id UNION (", "))"}}) {
+    EXPECT_TRUE(is_refused(nested(before, after, 10'000), "nested")) << before;
+    std::size_t depth = limits::nesting;
+    while (is_refused(nested(before, after, depth), "nested")) --depth;
+    EXPECT_GE(depth, limits::nesting / 6) << before;
+    EXPECT_EQ(run(nested(before, after, depth)), Lines{"0"}) << before;
+  }
+}
+
+TEST_F(Bounds, UsesOfViews) {
+  run("CREATE VIEW v AS SELECT 1");
+  expect_limit(limits::view_uses, "times",
+               [](std::size_t uses) { return "SELECT 1" + repeated(", (SELECT * FROM v)", uses); });
+  std::string doubling = "WITH w0 AS (SELECT 1 AS n)";
+  for (int i = 1; i < 50; ++i)
+    doubling += fmt::format(", w{} AS (SELECT a.n FROM w{} a, w{} b)", i, i - 1, i - 1);
+  EXPECT_TRUE(is_refused(doubling + " SELECT * FROM w49", "times"));
 }
 
 TEST_F(Bounds, OneRowsSearchEntries) {

@@ -1,59 +1,13 @@
 // The same rows go into SQLite and into tables of many shapes, and all must answer alike. Rows and
 // statements are drawn independently, from values few enough that they often meet.
 
-#include <sqlite3.h>
-
-#include <cstdlib>
 #include <map>
-#include <memory>
 #include <random>
 
-#include "tests/query/sql_test.h"
+#include "tests/query/sqlite.h"
 
 namespace regiondb::test {
 namespace {
-
-class Sqlite {
- public:
-  Sqlite() {
-    sqlite3* opened = nullptr;
-    sqlite3_open(":memory:", &opened);
-    database_.reset(opened);
-    run("PRAGMA case_sensitive_like=ON");
-  }
-
-  Lines run(const std::string& sql) {
-    sqlite3_stmt* prepared = nullptr;
-    sqlite3_prepare_v2(database_.get(), sql.c_str(), -1, &prepared, nullptr);
-    const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> owner(prepared, sqlite3_finalize);
-    Lines lines;
-    int status = SQLITE_ERROR;
-    while (prepared != nullptr && (status = sqlite3_step(prepared)) == SQLITE_ROW) {
-      lines.push_back(list_of(sqlite3_column_count(prepared), " | ", [&](std::size_t i) {
-        return value_at(prepared, static_cast<int>(i)).to_string();
-      }));
-    }
-    if (status != SQLITE_DONE)
-      throw std::runtime_error(sqlite3_errmsg(database_.get()) + (": " + sql));
-    return lines;
-  }
-
- private:
-  static Value value_at(sqlite3_stmt* row, int column) {
-    switch (sqlite3_column_type(row, column)) {
-      case SQLITE_NULL:
-        return nullptr;
-      case SQLITE_INTEGER:
-        return sqlite3_column_int64(row, column);
-      case SQLITE_FLOAT:
-        return sqlite3_column_double(row, column);
-      default:
-        return reinterpret_cast<const char*>(sqlite3_column_text(row, column));
-    }
-  }
-
-  std::unique_ptr<sqlite3, int (*)(sqlite3*)> database_{nullptr, sqlite3_close};
-};
 
 /// Statements on a table named `@`, with `$` where a hint may go.
 class Draw {
@@ -273,13 +227,7 @@ class Judged : public SqlTest {
     }
   }
 
-  /// REGIONDB_SEED tries other statements.
-  static unsigned seed() {
-    const char* text = std::getenv("REGIONDB_SEED");
-    return text != nullptr ? static_cast<unsigned>(std::stoul(text)) : 1;
-  }
-
-  Draw draw_{seed()};
+  Draw draw_{judge_seed()};
   Sqlite judge_;
   int answers_with_rows_ = 0;
 };

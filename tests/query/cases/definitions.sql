@@ -93,15 +93,5 @@ SELECT 1x;
 > syntax: a number is malformed (line 1, column 8)
 
 # What regiondb lacks is refused by name.
-SELECT * FROM t JOIN u ON a = x;
-> type_mismatch: cannot compare VARCHAR(2) with INTEGER (line 1, column 31)
-SELECT * FROM t LEFT OUTER JOIN u ON a = x;
-> type_mismatch: cannot compare VARCHAR(2) with INTEGER (line 1, column 42)
-SELECT * FROM t, u;
-SELECT * FROM (SELECT 1);
-> 1
-SELECT 1 UNION ALL SELECT 2;
-> 1
-> 2
 CREATE TABLE v (x INTEGER PRIMARY KEY, y VARCHAR ARRAY);
 > unsupported: arrays are not supported (line 1, column 50)
