@@ -10,12 +10,12 @@
 namespace regiondb::bench {
 namespace {
 
-struct Question {
+struct ShopQuestion {
   const char* name;
   const char* sql;
 };
 
-constexpr auto questions = std::to_array<Question>({
+constexpr auto questions = std::to_array<ShopQuestion>({
     {"one customer's lines",
      "SELECT o.id, p.name, l.quantity FROM customer c JOIN orders o ON o.customer = c.id JOIN line "
      "l ON l.order_id = o.id JOIN product p ON p.id = l.product WHERE c.id = 7 ORDER BY 1, 2, 3"},
@@ -84,10 +84,10 @@ class Shop {
     sqlite_.run("ANALYZE; VACUUM");
     store_.flush().value();
     store_.settle().value();
-    for (const Question& question : questions) answers_[&question] = theirs(question);
+    for (const ShopQuestion& question : questions) answers_[&question] = theirs(question);
   }
 
-  void ask(const Question& question, bool is_ours) {
+  void ask(const ShopQuestion& question, bool is_ours) {
     expect((is_ours ? ours(question) : theirs(question)) == answers_[&question], question.name);
   }
 
@@ -109,7 +109,7 @@ class Shop {
     }
   }
 
-  std::string ours(const Question& question) {
+  std::string ours(const ShopQuestion& question) {
     std::string answer;
     for (const Row& row : session_.execute(question.sql).value()) {
       for (const Value& value : row.values()) answer += value.to_string() + '|';
@@ -117,7 +117,7 @@ class Shop {
     return answer;
   }
 
-  std::string theirs(const Question& question) {
+  std::string theirs(const ShopQuestion& question) {
     std::string answer;
     for (const auto statement = sqlite_.prepare(question.sql); sqlite_.step(statement);) {
       for (int column = 0; column < sqlite3_column_count(statement.get()); ++column) {
@@ -134,7 +134,7 @@ class Shop {
   Store store_;
   Session session_{store_};
   SqliteConnection sqlite_;
-  std::map<const Question*, std::string> answers_;
+  std::map<const ShopQuestion*, std::string> answers_;
 };
 
 void add_planning(Setup setup) {
@@ -167,19 +167,19 @@ void add_queries(const Setup& setup) {
     Setup sized = setup;
     sized.workload.rows /= is_small ? 20 : 2;
     const auto shop = std::make_shared<std::optional<Shop>>();
-    const auto add = [&](const std::string& name, std::span<const Question> asked) {
+    const auto add = [&](const std::string& name, std::span<const ShopQuestion> asked) {
       for (const bool is_ours : {true, false}) {
         add_loop(fmt::format("queries/{}/{}{}", name, is_ours ? "regiondb" : "SQLite",
                              is_small ? ", a tenth" : ""),
                  sized.workload, [=](benchmark::State& state) {
                    Shop& loaded = *shop ? **shop : shop->emplace(sized);
                    for ([[maybe_unused]] const auto step : state) {
-                     for (const Question& question : asked) loaded.ask(question, is_ours);
+                     for (const ShopQuestion& question : asked) loaded.ask(question, is_ours);
                    }
                  });
       }
     };
-    for (const Question& question : questions) add(question.name, {&question, 1});
+    for (const ShopQuestion& question : questions) add(question.name, {&question, 1});
     add("all ten", questions);
   }
   add_planning(setup);

@@ -17,7 +17,7 @@ NodePtr shifted(const NodePtr& node, std::size_t first) {
   if (first == 0) return node;
   return with_columns(node, [&](const NodePtr& column) {
     auto copy = std::make_shared<Node>(*column);
-    copy->slot -= first;
+    copy->slot -= static_cast<std::uint32_t>(first);
     return copy;
   });
 }

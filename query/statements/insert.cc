@@ -9,7 +9,7 @@
 namespace regiondb::query {
 namespace {
 
-Nodes columns_in(std::span<const TypedName> targets) {
+Nodes named_columns(std::span<const TypedName> targets) {
   Nodes columns;
   for (const TypedName& target : targets) columns.push_back(target.column);
   return columns;
@@ -22,7 +22,7 @@ class InsertPlan : public Plan {
              StatementBinder& binder, Planning& planning)
       : relation_(std::move(relation)),
         on_duplicate_(insert.on_duplicate),
-        targets_(bind_targets(columns_in(insert.columns), binder)),
+        targets_(bind_targets(named_columns(insert.columns), binder)),
         assignments_(insert.assignments, *relation_, binder) {
     for (const NodePtr& value : assignments_.values()) {
       if (!engine::contains(*value, Operation::callback)) continue;
