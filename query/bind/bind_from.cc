@@ -121,7 +121,6 @@ class FromBinder {
       const auto text = std::make_unique<ParsedStatement>(parse(view->sql));
       NamedQuery query{.select = {std::shared_ptr<void>(), &std::get<Select>(text->body)},
                        .text_bytes = view->sql.size()};
-      query.depth = depth_around(*query.select, {});
       for (const std::string& column : view->columns) query.columns.push_back({column});
       add_query(expand(query, named, {text.get()}), view->name, query.columns, source, bound);
     });
@@ -141,7 +140,7 @@ class FromBinder {
       engine::fail_at(place, ErrorCode::invalid_argument,
                       "only a table takes dynamic columns or FOR SYSTEM_TIME");
     }
-    surroundings.depth = planning_.surroundings.depth + query.depth;
+    surroundings.depth = planning_.surroundings.depth + own_depth_of(*query.select) + 2;
     planning_.view_bytes += query.text_bytes;
     if (surroundings.depth > limits::nesting) {
       engine::fail_at(

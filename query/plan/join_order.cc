@@ -61,8 +61,11 @@ double rows_in(const BoundSource& source, const Planning& planning) {
 
 class Orderer {
  public:
-  Orderer(const JoinGraph& graph, const Planning& planning)
-      : graph_(graph), planning_(planning), sizes_(graph.members.size()) {
+  Orderer(const JoinGraph& graph, bool repeats, const Planning& planning)
+      : graph_(graph),
+        setup_share_(repeats ? 0.001 : 1),
+        planning_(planning),
+        sizes_(graph.members.size()) {
     for (std::size_t member = 0; member < sizes_.size(); ++member) measure(member);
     for (const JoinGraph::Term& term : graph.terms) {
       if (term.uses.count() > 1 || planning.varies(*term.node)) add_links(term);
@@ -218,6 +221,7 @@ class Orderer {
   }
 
   const JoinGraph& graph_;
+  double setup_share_;
   const Planning& planning_;
   std::vector<Size> sizes_;
 };
@@ -262,9 +266,9 @@ Members JoinGraph::used_by(const Node& node) const {
   return used;
 }
 
-std::vector<std::size_t> join_order(const JoinGraph& graph, Planning& planning) {
+std::vector<std::size_t> join_order(const JoinGraph& graph, bool repeats, Planning& planning) {
   planning.rests_on_estimates = true;
-  return Orderer(graph, planning).best();
+  return Orderer(graph, repeats, planning).best();
 }
 
 }  // namespace regiondb::query

@@ -43,7 +43,8 @@ struct JoinGraph {
   void add(const BoundSource& source);
 };
 
-/// Greedily: from each of a few starts, it adds the member that leaves the fewest rows.
-std::vector<std::size_t> join_order(const JoinGraph& graph, Planning& planning);
+/// Greedily: from each of a few starts, it adds the member that leaves the fewest rows. A join
+/// that `repeats` builds its hashes once for all its openings.
+std::vector<std::size_t> join_order(const JoinGraph& graph, bool repeats, Planning& planning);
 
 }  // namespace regiondb::query

@@ -8,15 +8,6 @@
 namespace regiondb::query {
 namespace {
 
-bool is_within(const BoundSource& source, std::size_t slot) {
-  return slot >= source.first && slot < source.end;
-}
-
-bool reads_only(const BoundSource& source, const Node& node) {
-  return std::ranges::all_of(engine::columns_read(node),
-                             [&](std::size_t slot) { return is_within(source, slot); });
-}
-
 /// A step that copies those of the joined row's columns that the source has.
 JoinStep step_for(const BoundSource& source, std::span<const std::size_t> columns) {
   JoinStep step{.first = start_of(source)};
@@ -55,7 +46,7 @@ class JoinPlanner {
       : demand_(demand),
         planning_(planning),
         graph_(join, demand.terms),
-        order_(join_order(graph_, planning)),
+        order_(join_order(graph_, demand.repeats, planning)),
         parts_(order_.size()) {}
 
   OperatorPtr plan(std::size_t width) {
@@ -134,6 +125,11 @@ class JoinPlanner {
 };
 
 }  // namespace
+
+bool reads_only(const BoundSource& source, const Node& node) {
+  return std::ranges::all_of(engine::columns_read(node),
+                             [&](std::size_t slot) { return is_within(source, slot); });
+}
 
 OperatorPtr plan_join(const BoundSource& join, const Demand& demand, Planning& planning) {
   if (std::get<BoundJoin>(join.body).kind == JoinKind::full)

@@ -101,17 +101,34 @@ OperatorPtr plan_lookups(const BoundTable& table, const Demand& demand, const Sp
   return can_seek ? sought_by(std::move(seek)) : seek.by_hash;
 }
 
-/// Whether the terms can go down to tables, with no work on the way that each opening would repeat.
+/// Whether the terms can go down to a table, with no work on the way that each opening would
+/// repeat.
 bool can_hand_down(const BoundSource& source, const Nodes& varying) {
   if (varying.empty()) return false;
-  if (const auto* const join = std::get_if<BoundJoin>(&source.body))
-    return join->kind == JoinKind::inner;
-  const auto* const query = std::get_if<BoundQueryPtr>(&source.body);
-  return query != nullptr && (*query)->groupings.empty() &&
-         std::ranges::all_of(varying,
-                             [&](const NodePtr& x) { return moved_into(**query, x) != nullptr; }) &&
-         std::ranges::none_of((*query)->outputs,
-                              [](const NodePtr& x) { return engine::contains_volatile(*x); });
+  if (std::holds_alternative<BoundTable>(source.body)) return true;
+  if (const auto* const query = std::get_if<BoundQueryPtr>(&source.body)) {
+    const BoundQuery& inner = **query;
+    Nodes moved;
+    for (const NodePtr& term : varying) moved.push_back(moved_into(inner, term));
+    std::erase(moved, nullptr);
+    const auto is_volatile = [](const NodePtr& x) { return engine::contains_volatile(*x); };
+    return inner.from && inner.groupings.empty() && moved.size() == varying.size() &&
+           std::ranges::none_of(inner.outputs, is_volatile) &&
+           std::ranges::none_of(inner.where, is_volatile) && can_hand_down(*inner.from, moved);
+  }
+  const auto* const join = std::get_if<BoundJoin>(&source.body);
+  if (join == nullptr || join->kind == JoinKind::full) return false;
+  // An equality must pick the rows of one table, from which the join can then start.
+  const auto can_start_from = [&](const BoundSource& side) {
+    Nodes own;
+    for (const NodePtr& term : varying) {
+      if (term->operation == Operation::equal && !is_fixed(*term) && reads_only(side, *term))
+        own.push_back(shifted(term, start_of(side)));
+    }
+    return can_hand_down(side, own);
+  };
+  return can_start_from(*join->left) ||
+         (join->kind == JoinKind::inner && can_start_from(*join->right));
 }
 
 OperatorPtr plan_compound(const BoundCompound& compound, const Demand& demand, Planning& planning) {

@@ -51,6 +51,12 @@ void add_keys(const Node& term, Keying& keying, const Suits& suits) {
   }
 }
 
+inline bool is_within(const BoundSource& source, std::size_t slot) {
+  return slot >= source.first && slot < source.end;
+}
+
+/// Whether all columns of a node on the row of the whole FROM are the source's.
+bool reads_only(const BoundSource& source, const Node& node);
 /// Where the source's own rows start in those of its FROM.
 inline std::size_t start_of(const BoundSource& source) {
   return std::holds_alternative<BoundJoin>(source.body) ? 0 : source.first;

@@ -32,13 +32,18 @@ void refuse_join_word_as_alias(const Source& left) {
 
 }  // namespace
 
-std::uint32_t depth_of(const Select& select) {
+std::uint32_t own_depth_of(const Select& select) {
   Nodes all = {select.where, select.having, select.limit, select.offset};
   all.insert(all.end(), select.group_by.begin(), select.group_by.end());
   for (const SelectItem& item : select.items) all.push_back(item.expression);
   for (const SortKey& key : select.order_by) all.push_back(key.expression);
   std::uint32_t depth = select.from ? select.from->depth : 1;
   for (const NodePtr& node : all) depth = std::max(depth, node ? node->depth : 0);
+  return depth;
+}
+
+std::uint32_t depth_of(const Select& select) {
+  std::uint32_t depth = own_depth_of(select);
   for (const NamedQuery& named : select.with) depth = std::max(depth, named.depth);
   return depth;
 }

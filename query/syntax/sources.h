@@ -13,6 +13,8 @@
 namespace regiondb::query {
 
 std::uint32_t depth_of(const Select& select);
+/// Without the queries of its WITH.
+std::uint32_t own_depth_of(const Select& select);
 /// Of something that holds the query.
 std::uint32_t depth_around(const Select& select, Place place);
 
