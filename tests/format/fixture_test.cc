@@ -109,13 +109,19 @@ TEST_F(Version1, TakesFormat2OnlyWhenItNeedsIt) {
         "CREATE TABLE keyless (a INTEGER)", "ALTER TABLE orders ADD a INTEGER CHECK (a > 0)",
         "ALTER TABLE orders ADD a INTEGER, b INTEGER", "ALTER TABLE orders RENAME TO sales",
         "ALTER TABLE orders RENAME COLUMN city TO town", "CREATE VIEW v AS SELECT 1",
-        "CREATE SEQUENCE s", "CREATE SCHEMA s"}) {
+        "CREATE SEQUENCE s", "CREATE SCHEMA s", "CREATE INDEX i ON orders (REVERSE(city))",
+        "CREATE INDEX i ON orders (city) WHERE SIGN(id) > 0",
+        "CREATE LOCAL INDEX i ON orders (UPPER(city, 'tr')) ASYNC",
+        "CREATE INDEX i ON orders (ROUND(CASE WHEN id > 0 THEN TIMESTAMP '2030-01-01' END))",
+        "CREATE INDEX i ON orders (DATE '2030-01-01' + id % 9)",
+        "CREATE INDEX i ON orders (DATE '2030-01-01' - id % 9)"}) {
     {
       Session session(open("leader"));
       session.execute("UPSERT INTO orders (id, city) VALUES (1, 'Rome')").value();
       EXPECT_FALSE(session.execute("ALTER TABLE orders SET TTL=0").ok());
       for (const char* harmless :
            {"ALTER TABLE orders SET COMPRESSION='GZ'", "SHOW VIEWS", "DROP SEQUENCE IF EXISTS s",
+            "CREATE INDEX plain ON orders (UPPER(city), ROUND(id) + 1)",
             "ALTER TABLE typed RENAME TO renamed", "ALTER TABLE renamed RENAME TO typed"})
         session.execute(harmless).value();
     }
