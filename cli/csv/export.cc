@@ -33,6 +33,8 @@ Exit run_export(const Arguments& arguments) {
   const Store store = open_store(arguments);
   const Table table = store.table(arguments["TABLE"]).value();
   const TableSpec spec = table.schema().value()->table;
+  if (spec.is_internal && arguments.has(tenant_option.name))
+    fail(ErrorCode::refused, "table {} is regiondb's own", spec.name);
   const std::optional<Tenant> tenant = tenant_of(arguments, spec);
   const auto print_row = bulk ? bulk_row_printer(spec, store.feed_position().value())
                               : csv_row_printer(spec, tenant, style);

@@ -40,8 +40,15 @@ Relation::Relation(const Name& name, Context& context, const Extras& extras)
       repeats_keys(extras.time.all),
       schema_in_use(context.session().schema) {
   if (std::string whole = in_schema(name.text, context.schema);
-      whole != name.text && !engine::same_name(whole, table.name()))
-    passed_over = std::move(whole);
+      !engine::same_name(whole, spec().name)) {
+    // Names are sought as they are now, and the snapshot may have another table under this one.
+    if (!engine::same_name(name.text, spec().name)) {
+      engine::fail_at(name.place, ErrorCode::not_found,
+                      "table {} is named {} in the snapshot that is being read", name.text,
+                      spec().name);
+    }
+    if (whole != name.text) passed_over = std::move(whole);
+  }
   const bool is_timed = spec().retention.is_timed();
   if (is_history && !is_timed) refuse_untimed(*this, name.place, "FOR SYSTEM_TIME");
   const bool has_time = extras.row_time && is_timed;

@@ -128,16 +128,27 @@ std::string RowEdits::row_key_of_key(const TableLayout& table, const Write& writ
   for (std::size_t part = 0; part < write.key.size(); ++part) {
     const std::size_t position = table.key_positions()[part];
     values[position] = write.key[part];
-    // A modify may write nothing, so only its outcome moves the numbering past its key.
     if (values[position].is_null()) fit_key_part(table, position, values[position]);
     table.fit(position, values[position]);
+    // A modify may write nothing, so its key alone does not move the numbering.
+    if (position == table.identity()) {
+      std::int64_t& highest = highest_modified_[&table];
+      highest = std::max(highest, values[position].as<std::int64_t>());
+    }
   }
   table.make_row_key(values, row_key);
   return row_key;
 }
 
 void RowEdits::fit_key_part(const TableLayout& table, std::size_t position, Value& value) {
-  position == table.identity() ? identities_.settle(table, value) : table.fit(position, value);
+  if (position != table.identity()) return table.fit(position, value);
+  // A new row must not be taken for one that an earlier step may yet make.
+  if (const auto earlier = highest_modified_.find(&table);
+      value.is_null() && earlier != highest_modified_.end()) {
+    Value highest = earlier->second;
+    identities_.settle(table, highest);
+  }
+  identities_.settle(table, value);
 }
 
 void RowEdits::join_repeated_rows() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -100,6 +101,8 @@ class RowEdits {
   Row& scratch_for(const engine::TableLayout& table);
 
   Identities& identities_;
+  /// Of the numbers in the keys of `modify` steps so far.
+  std::map<const engine::TableLayout*, std::int64_t> highest_modified_;
   std::span<const Write> writes_;
   std::vector<RowEdit> rows_;
   /// For each step, its row's position.

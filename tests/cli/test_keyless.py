@@ -32,6 +32,10 @@ class Keyless(ProgramTest):
         self.succeeds("import", "db", "t", "-", "--rejects", "bad.csv", feed="a\n1\n-1\n")
         self.assertEqual(self.rows(), [[1]])
 
+    def test_a_tenant_cannot_export_the_sequences(self):
+        self.sql("CREATE SEQUENCE s")
+        self.fails("export", "db", "regiondb:sequences", "--tenant", "a", saying="regiondb's own")
+
 
 if __name__ == "__main__":
     unittest.main()

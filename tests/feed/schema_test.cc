@@ -182,6 +182,18 @@ TEST_F(Definitions, APreparedStatementNoticesUseAndRenames) {
   EXPECT_TRUE(fails(statement.execute(), ErrorCode::not_found, "no table named t"));
 }
 
+TEST_F(Definitions, ATransactionTakesNoOtherTableForOneThatItHasRead) {
+  const Store store = open("db");
+  run_all(store, {"CREATE TABLE t (a INT)", "INSERT INTO t VALUES (1)", "CREATE TABLE u (a INT)"});
+  Session session(store);
+  session.execute("BEGIN").value();
+  EXPECT_EQ(answer_of(session, "SELECT a FROM t"), Lines{"1"});
+  run_all(store, {"ALTER TABLE t RENAME TO old", "ALTER TABLE u RENAME TO t"});
+  EXPECT_TRUE(fails(session.execute("SELECT a FROM t"), ErrorCode::not_found, "is named u"));
+  session.execute("ROLLBACK").value();
+  EXPECT_EQ(answer_of(session, "SELECT a FROM t"), Lines{});
+}
+
 TEST_F(Definitions, AViewIsReadAtTheSnapshot) {
   const Store store = open("db");
   Session early(store, {.snapshot = store.snapshot()});
@@ -217,6 +229,38 @@ TEST_F(DefinitionsOnThreads, TransactionsTakeDistinctNumbersAndNeverConflict) {
   for (std::jthread& writer : writers) writer = std::jthread(insert);
   writers.clear();
   EXPECT_EQ(answer_of(store, "SELECT COUNT(*), COUNT(DISTINCT a) FROM t"), Lines{"800,800"});
+}
+
+TEST_F(DefinitionsOnThreads, RenamingsDisturbNoWriterBuildOrSplit) {
+  constexpr int rounds = 20;
+  const Store store = open("db");
+  const Store follower = copy_of(store, "follower");
+  run_all(store, {"CREATE TABLE t (a INT CHECK (a >= 0), b INT) CHANGE_FEED=true",
+                  "CREATE LOCAL INDEX kept ON t (b + 1) INCLUDE (a) WHERE b IS NULL"});
+  const Table table = store.table("t").value();
+  int rows = 0;
+  {
+    const std::jthread writer([&](const std::stop_token& stop) {
+      for (; !stop.stop_requested(); ++rows) EXPECT_TRUE(table.insert({{"a", rows}}).ok());
+    });
+    const std::jthread reshaper([&](const std::stop_token& stop) {
+      while (!stop.stop_requested()) {
+        EXPECT_TRUE(table.split_at({5}).ok());
+        EXPECT_TRUE(table.rebuild_index("kept").ok());
+        EXPECT_TRUE(table.merge_at({5}).ok());
+      }
+    });
+    for (int round = 0; round < rounds; ++round) {
+      run_all(store, {"ALTER TABLE t RENAME COLUMN b TO c", "ALTER TABLE t RENAME TO u",
+                      "ALTER TABLE u ADD b INT, d UNSIGNED_INT", "ALTER TABLE u DROP COLUMN d, b",
+                      "ALTER TABLE u RENAME TO t", "ALTER TABLE t RENAME COLUMN c TO b"});
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+  }
+  EXPECT_TRUE(is_sound(store));
+  follow(follower, store);
+  for (const Store* const each : {&store, &follower})
+    EXPECT_EQ(answer_of(*each, "SELECT COUNT(DISTINCT a) FROM t"), Lines{std::to_string(rows)});
 }
 
 }  // namespace
