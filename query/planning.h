@@ -45,6 +45,8 @@ struct Planning {
   /// For EXPLAIN, each with its heading.
   std::vector<std::pair<std::string, std::shared_ptr<const Operator>>> subqueries{};
 
+  /// False if the statement is only being checked.
+  bool runs_subqueries = true;
   /// The sets of IN subqueries may take this much memory, whatever `sort_bytes` says.
   std::uint64_t least_set_bytes = 0;
 

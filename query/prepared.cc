@@ -104,6 +104,7 @@ bool Prepared::is_current(Context& context) const {
 }
 
 std::shared_ptr<Plan> Prepared::make_plan(Planning& planning) const {
+  planning.context.forget();
   std::shared_ptr<Plan> plan;
   if (const auto* select = std::get_if<Select>(&statement_.body)) {
     plan = plan_query(*select, planning);

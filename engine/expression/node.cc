@@ -234,6 +234,9 @@ bool same_tree(const Node& a, const Node& b) {
   if (&a == &b) return true;
   if (a.operation != b.operation || a.slot != b.slot || a.distinct != b.distinct) return false;
   if (a.callback != b.callback || a.function != b.function) return false;
+  // A volatile node is the same only as a copy of itself.
+  if (a.is_volatile && (a.place.line != b.place.line || a.place.column != b.place.column))
+    return false;
   if (a.operation == Operation::constant) return a.value == b.value && a.type.scale == b.type.scale;
   if (a.operation == Operation::cast && a.type != b.type) return false;
   if (a.set != b.set && !std::ranges::equal(a.set->rows(), b.set->rows())) return false;

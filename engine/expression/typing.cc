@@ -13,10 +13,12 @@
 namespace regiondb::engine {
 namespace {
 
-/// A text literal or parameter, which beside a date or timestamp is read as one.
+/// A text literal or parameter, which beside a date or timestamp is read as one. A parameter
+/// with a name stands for a column.
 bool is_given_text(const Node& node) {
   return node.type.kind == Type::Kind::varchar &&
-         (node.operation == Operation::constant || node.operation == Operation::parameter);
+         (node.operation == Operation::constant ||
+          (node.operation == Operation::parameter && node.name.empty()));
 }
 
 /// Whether a CAST to the DECIMAL `type`, whose scale is no less than the node's, loses nothing.

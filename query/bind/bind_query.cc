@@ -208,6 +208,7 @@ class QueryBinder {
       grouping.keys = std::exchange(query_.order, {});
     }
     for (const NodePtr& key : keys) {
+      refuse_volatile(*key, is_distinct ? "under DISTINCT" : "a key of GROUP BY");
       if (!is_among(key, grouping.keys, &SortKey::expression)) grouping.keys.push_back({key});
     }
     Regrouper regrouper(grouping);

@@ -18,6 +18,13 @@
 
 namespace regiondb::query {
 
+void refuse_volatile(const Node& node, std::string_view use) {
+  if (!engine::contains_volatile(node)) return;
+  engine::fail_at(node.place, ErrorCode::unsupported,
+                  "a random or a sequence's value cannot be {}; compute it in a subquery in FROM",
+                  use);
+}
+
 StatementBinder::StatementBinder(Planning& planning, const Relation* relation,
                                  std::string_view alias)
     : Binder({}), planning_(planning), outer_(planning.surroundings.outer) {
@@ -33,9 +40,10 @@ Nodes StatementBinder::bind_terms(const NodePtr& condition, std::string_view cla
 
 NodePtr StatementBinder::bind_without_columns(const NodePtr& node, std::string_view clause) {
   NodePtr bound = bind(node);
-  if (engine::contains(*bound, Operation::column) || planning_.varies(*bound)) {
-    engine::fail_at(node->place, ErrorCode::invalid_argument, "{} cannot depend on a column",
-                    clause);
+  if (engine::contains(*bound, Operation::column) || planning_.varies(*bound) ||
+      engine::contains_volatile(*bound)) {
+    engine::fail_at(node->place, ErrorCode::invalid_argument,
+                    "{} cannot depend on a column, on chance or on a sequence", clause);
   }
   return bound;
 }
@@ -107,6 +115,10 @@ NodePtr StatementBinder::resolve(const NodePtr& node) {
     case Operation::parameter:
       return resolve_parameter(*node);
     case Operation::sequence_value:
+      if (outer_ != nullptr) {
+        engine::fail_at(node->place, ErrorCode::unsupported,
+                        "a sequence is not supported in a subquery");
+      }
       return bind_sequence_value(*node, planning_.context);
     case Operation::match:
       return resolve_match(*node);
@@ -125,7 +137,10 @@ NodePtr StatementBinder::find_in_reach(const Node& column) {
   const bool sees_past =
       !column.value.is_null() && sees_past_aliases(column.value.as<std::string>());
   if (NodePtr own = scope.find(column, sees_past)) return own;
-  if (const SelectItem* item = aliased_by(column)) return repeat(*item, column.place);
+  if (const SelectItem* item = aliased_by(column)) {
+    refuse_volatile(*item->expression, "used again by its alias");
+    return repeat(*item, column.place);
+  }
   const NodePtr value = outer_ != nullptr ? outer_->binder.find_in_reach(column) : nullptr;
   if (!value) return nullptr;
   ++outer_->uses;

@@ -20,6 +20,9 @@ struct Correlation {
   std::size_t uses = 0;
 };
 
+/// For where it would be computed more than once for a row.
+void refuse_volatile(const Node& node, std::string_view use);
+
 /// Binds a statement's expressions to the rows of one FROM.
 class StatementBinder : public engine::Binder {
  public:

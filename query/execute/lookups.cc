@@ -80,7 +80,7 @@ class IndexLookup : public Operator {
   /// goes on until it has cost a fair part of what the hash would.
   bool has_sought_enough(Context& context) const {
     constexpr std::uint64_t free_seeks = 32;
-    constexpr std::uint64_t scanned_rows_per_work = 8;
+    constexpr std::uint64_t scanned_rows_per_work = 4;
     const std::uint64_t work = work_in(context.counters);
     std::shared_ptr<Effort>& effort = context.kept_by<Effort>(this);
     if (!effort) effort = std::make_shared<Effort>(Effort{work});

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "query/plan/estimates.h"
 #include "query/plan/planner.h"
 #include "query/plan/rebind.h"
 
@@ -18,46 +19,6 @@ constexpr double looked_up_row_cost = 4;
 constexpr double hashed_row_cost = 2;
 /// Products of many tables must stay finite.
 constexpr double most_rows = 1e100;
-
-constexpr double usual_share = 0.4;
-
-/// A guess, for what no index can count.
-double share_passing(const Node& term) {
-  const bool is_equality =
-      term.operation == Operation::equal || term.operation == Operation::in_set ||
-      term.operation == Operation::in_list || term.operation == Operation::is_null;
-  return is_equality ? 0.1 : usual_share;
-}
-
-double rows_in(const BoundTable& table, Nodes terms, const Planning& planning) {
-  return static_cast<double>(plan_access(table, {std::move(terms)})->fewest_rows(planning.context));
-}
-
-double rows_in(const BoundSource& source, const Planning& planning);
-
-double rows_in(const BoundQuery& query, const Planning& planning) {
-  if (!query.from || (!query.groupings.empty() && query.groupings[0].keys.empty())) return 1;
-  double rows = rows_in(*query.from, planning);
-  for (const NodePtr& term : query.where) rows *= share_passing(*term);
-  if (!query.groupings.empty()) rows /= 10;
-  if (query.limit)
-    rows = std::min(rows, static_cast<double>(count_of(query.limit, planning.context).value_or(0)));
-  return rows;
-}
-
-double rows_in(const BoundSource& source, const Planning& planning) {
-  if (const auto* const table = std::get_if<BoundTable>(&source.body))
-    return rows_in(*table, {}, planning);
-  if (const auto* const query = std::get_if<BoundQueryPtr>(&source.body))
-    return rows_in(**query, planning);
-  if (const auto* const join = std::get_if<BoundJoin>(&source.body)) {
-    return std::max(rows_in(*join->left, planning), rows_in(*join->right, planning));
-  }
-  double rows = 0;
-  for (const BoundQueryPtr& operand : std::get<BoundCompound>(source.body).operands)
-    rows += rows_in(*operand, planning);
-  return rows;
-}
 
 class Orderer {
  public:
@@ -121,7 +82,8 @@ class Orderer {
     if (const auto* const table = std::get_if<BoundTable>(&source.body)) {
       size.layouts = layouts_of(*table->relation);
       if (!table->use_indexes) size.layouts.resize(1);
-      if (!own.empty()) size.read = std::max(1.0, rows_in(*table, std::move(own), planning_));
+      if (!own.empty()) size.read = std::max(1.0, rows_in(*table, own, planning_));
+      if (size.read == size.all) share = share_passing(*table, own, size.all, planning_);
     }
     size.passing = std::max(1.0, size.read < size.all ? size.read : size.all * share);
   }
@@ -195,8 +157,8 @@ class Orderer {
         cost = std::min(cost, rows * (lookup_cost + size.all * link.share * looked_up_row_cost));
     }
     const double met = rows * size.passing * equal_share;
-    cost = std::min(cost,
-                    size.read + (placed.any() ? size.passing * hashed_row_cost + rows + met : 0));
+    const double setup = size.read + (placed.any() ? size.passing * hashed_row_cost : 0);
+    cost = std::min(cost, setup * setup_share_ + (placed.any() ? rows + met : 0));
     const double left = std::max(met * other_share, graph_.members[member].is_outer ? rows : 0.01);
     return {.rows = std::min(left, most_rows), .cost = cost + left};
   }

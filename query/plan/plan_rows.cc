@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/expression/bind.h"
+#include "engine/expression/sql_text.h"
 #include "query/plan/planner.h"
 #include "query/plan/rebind.h"
 
@@ -42,6 +43,27 @@ Projection projection_of(const BoundQuery& query, const std::vector<std::size_t>
       projection.outputs[position] = engine::bound_constant({});
   }
   return projection;
+}
+
+/// A sort computes its keys apart from its outputs, so what is both and volatile is computed first.
+OperatorPtr in_order(OperatorPtr rows, std::vector<SortKey> order, Projection projection) {
+  if (order.empty()) return projected(std::move(rows), std::move(projection));
+  if (std::ranges::any_of(
+          order, [](const SortKey& x) { return engine::contains_volatile(*x.expression); })) {
+    Nodes computed;
+    const auto compute_first = [&](NodePtr& node) {
+      const auto is_same = [&](const NodePtr& x) {
+        return x->type == node->type && same_tree(*x, *node);
+      };
+      const std::size_t position = std::ranges::find_if(computed, is_same) - computed.begin();
+      if (position == computed.size()) computed.push_back(node);
+      node = engine::bound_column(position, {engine::to_sql(*node), node->type});
+    };
+    std::ranges::for_each(projection.outputs, compute_first);
+    std::ranges::for_each(order, compute_first, &SortKey::expression);
+    rows = projected(std::move(rows), {computed, unnamed_columns(computed.size())});
+  }
+  return sorted(std::move(rows), std::move(order), std::move(projection));
 }
 
 /// If only MINs and MAXes are asked for, for each of them the rows in the order that puts it first.
@@ -118,8 +140,7 @@ OperatorPtr plan_rows(const BoundQuery& query, const Demand& demand, Planning& p
 
   OperatorPtr rows = plan_from(query, below, planning);
   for (const Grouping& grouping : query.groupings) rows = grouped(std::move(rows), grouping);
-  rows = query.order.empty() ? projected(std::move(rows), std::move(projection))
-                             : sorted(std::move(rows), query.order, std::move(projection));
+  rows = in_order(std::move(rows), query.order, std::move(projection));
   rows = filtered(sliced(std::move(rows), query.limit, query.offset),
                   conjunction_of(std::move(above)));
   return demand.order.empty() || passed_order ? rows : unordered(std::move(rows));

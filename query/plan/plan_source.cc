@@ -135,8 +135,12 @@ OperatorPtr plan_compound(const BoundCompound& compound, const Demand& demand, P
   Demand each{
       .columns = demand.columns, .order_shows = demand.order_shows, .repeats = demand.repeats};
   Nodes above;
-  for (const NodePtr& term : demand.terms)
-    (engine::contains_volatile(*term) ? above : each.terms).push_back(term);
+  // Each operand gets copies of its own.
+  constexpr std::size_t most_copied = 16;
+  for (const NodePtr& term : demand.terms) {
+    const bool is_copied = each.terms.size() < most_copied && !engine::contains_volatile(*term);
+    (is_copied ? each.terms : above).push_back(term);
+  }
   const bool keeps_all = std::ranges::count(compound.operations, SetOperation::union_all) ==
                          std::ssize(compound.operations);
   each.columns =

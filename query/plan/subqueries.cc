@@ -111,6 +111,8 @@ NodePtr for_each_row(const Node& node, const NodePtr& sought, const BoundQueryPt
   const std::size_t number = planning.subqueries.size() + 1;
   call.name = fmt::format("<subquery {}>", number);
   planning.subqueries.emplace_back(fmt::format("SUBQUERY {}, FOR EACH ROW", number), plan.rows);
+  // An estimate may compute it.
+  planning.context.own_parameters(planning.slots);
   call.callback = subquery_callback(std::move(plan));
   return std::make_shared<const Node>(std::move(call));
 }
@@ -123,7 +125,7 @@ NodePtr plan_subquery(const Node& node, const NodePtr& sought, const BoundQueryP
     engine::fail(ErrorCode::invalid_argument,
                  "a subquery used as a value has more than one column");
   }
-  if (bindings.empty()) {
+  if (bindings.empty() && planning.runs_subqueries) {
     NodePtr result = result_of(node, sought, *query, planning);
     planning.context.forget();
     if (result) return result;

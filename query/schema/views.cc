@@ -55,6 +55,7 @@ void create_view(const CreateView& create, Planning& planning) {
   const std::string name = in_schema(create.view.text, context.schema);
   engine::at(create.view.place, [&] { engine::check_name("view", name); });
   if (!is_taken(name, store)) {
+    planning.runs_subqueries = false;
     const std::size_t width = bind_query(*create.select, planning)->columns->size();
     if (!create.columns.empty() && create.columns.size() != width) {
       engine::fail_at(create.columns[0]->place, ErrorCode::invalid_argument,

@@ -177,6 +177,7 @@ class InsertPlan : public Plan {
   [[nodiscard]] Place place_of_misfit(const Context& context) const {
     for (const Nodes& row : rows_) {
       for (std::size_t i = 0; i < row.size(); ++i) {
+        if (engine::contains_volatile(*row[i])) continue;
         Value value = engine::evaluate(*row[i], context.inputs());
         const Type type = relation_->spec().columns[targets_[i]].type;
         if (!engine::guarded([&] { engine::assign_as(value, type); }).ok()) return row[i]->place;

@@ -20,13 +20,14 @@
 %type <std::vector<NamedQuery>> named_queries;
 %type <std::shared_ptr<Source>> from sources joined source source_table;
 %type <std::shared_ptr<Source>> unions intersections;
-%type <std::unique_ptr<Select>> select sliced ordered unordered select_core set_term set_operand;
+%type <std::unique_ptr<Select>> whole_query select sliced ordered unordered select_core set_term set_operand;
 
 // tokens.cc gives these two only where they cannot be names.
 %token WITH USING;
 %token OUTER;
 plain_word: OUTER;
 
+whole_query: select | "(" select ")" { $$ = $2; };
 select: sliced | WITH named_queries sliced { $$ = $3; $$->with = $2; };
 named_queries:
   named_query { $$ = {$1}; }

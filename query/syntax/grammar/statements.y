@@ -89,7 +89,7 @@ statement:
 | EXPLAIN ANALYZE explainable { builder.statement.explain = Explain::analyze; };
 
 explainable:
-  select { builder.statement.body = std::move(*$1); }
+  whole_query { builder.statement.body = std::move(*$1); }
 | insert { builder.statement.body = std::move(*$1); }
 | UPDATE hints table_name alias SET assignments where limit
     { builder.statement.body = Change{{$3, $4, $2, $7}, $6, $8}; }

@@ -13,8 +13,8 @@ insert:
 | insert_values ON DUPLICATE KEY IGNORE { $$ = $1; $$->on_duplicate = Insert::OnDuplicate::ignore; }
 | insert_values ON DUPLICATE KEY UPDATE assignments
     { $$ = $1; $$->on_duplicate = Insert::OnDuplicate::update; $$->assignments = $6; }
-| insert_table select { $$ = $1; $$->select = std::move(*$2); }
-| insert_named select { $$ = $1; $$->select = std::move(*$2); };
+| insert_table whole_query { $$ = $1; $$->select = std::move(*$2); }
+| insert_named whole_query { $$ = $1; $$->select = std::move(*$2); };
 insert_values: insert_into VALUES value_rows { $$ = $1; $$->rows = $3; };
 insert_into: insert_table | insert_named;
 insert_named: insert_table "(" targets ")" { $$ = $1; $$->columns = $3; };

@@ -180,3 +180,36 @@ SELECT city FROM shop JOIN sale ON shop = shop.id WHERE MATCH(words, 'tea') ORDE
 > rome
 SELECT COALESCE('any', city), COUNT(*) FROM shop;
 > any | 3
+
+# What gives another value each time is computed once for a row, or refused.
+CREATE SEQUENCE n;
+SELECT id, NEXT VALUE FOR n AS a FROM shop ORDER BY a DESC;
+> 3 | 3
+> 2 | 2
+> 1 | 1
+SELECT SUM(RAND()) = SUM(RAND()) FROM shop;
+> false
+SELECT x.a, COUNT(*) FROM (SELECT NEXT VALUE FOR n AS a FROM shop) x JOIN sale ON TRUE GROUP BY a;
+> 4 | 4
+> 5 | 4
+> 6 | 4
+SELECT DISTINCT RAND() FROM shop;
+> unsupported: a random or a sequence's value cannot be under DISTINCT; compute it in a subquery in FROM (line 1, column 17)
+SELECT RAND() AS a FROM shop ORDER BY a + 1;
+> unsupported: a random or a sequence's value cannot be used again by its alias; compute it in a subquery in FROM (line 1, column 8)
+SELECT (SELECT NEXT VALUE FOR n) FROM shop;
+> unsupported: a sequence is not supported in a subquery (line 1, column 16)
+SELECT 1 LIMIT NEXT VALUE FOR n;
+> invalid_argument: LIMIT cannot depend on a column, on chance or on a sequence (line 1, column 16)
+INSERT INTO shop VALUES (NEXT VALUE FOR n, 'a name that is too long');
+> out_of_range: column city of table shop: 'a name that is too long' does not fit VARCHAR(9) (line 1, column 44)
+(SELECT CURRENT VALUE FOR n);
+> 7
+
+CREATE VIEW unchecked AS SELECT (SELECT id FROM shop);
+SELECT * FROM unchecked;
+> invalid_argument: view unchecked cannot be read: a subquery used as a value has more than one row (line 1, column 15)
+SELECT 1 FROM shop a WHERE EXISTS (SELECT 1 FROM shop WHERE opened = a.city);
+> type_mismatch: cannot compare DATE with VARCHAR(9) (line 1, column 70)
+INSERT INTO sale (SELECT id + 10 FROM shop);
+> changed 3
