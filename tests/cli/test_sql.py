@@ -128,6 +128,12 @@ class Errors(ProgramTest):
         self.expect(1, "sql", "db", "--keep-going", feed=script)
         self.assertEqual(self.rows(), [[1, None], [2, None]])
 
+    def test_time_limit(self):
+        rows = ", ".join(f"({number})" for number in range(1000))
+        self.sql(f"CREATE TABLE n (i INT); INSERT INTO n VALUES {rows}")
+        endless = "SELECT COUNT(*) FROM n a, n b, n c, n d"
+        self.fails("sql", "db", "--time-limit", "50", feed=endless, saying="time limit of 50 ms")
+
     def test_place_is_counted_in_the_whole_input(self):
         self.sql(TABLE)
         for script, place in {
