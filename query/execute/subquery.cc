@@ -22,7 +22,7 @@ class Answers {
     return found != answers_.end() ? &found->second : nullptr;
   }
 
-  const Value& add(std::string key, Value answer) {
+  const Value& add(const std::string& key, Value answer) {
     // The other half is for hashes.
     if (context_.free_bytes() < context_.store().options().sort_bytes / 4) {
       answers_ = Map();
@@ -32,7 +32,7 @@ class Answers {
     const std::size_t bytes = entry_bytes + key.size() + content_bytes(answer);
     bytes_ += bytes;
     context_.held_bytes += bytes;
-    return answers_.emplace(std::move(key), std::move(answer)).first->second;
+    return answers_.emplace(key, std::move(answer)).first->second;
   }
 
  private:
@@ -57,7 +57,8 @@ class Subquery : public engine::Callback {
     std::shared_ptr<Answers>& answers = context.kept_by<Answers>(this);
     if (!answers) answers = std::make_shared<Answers>(context);
     const Value* const known = answers->find(key);
-    return known != nullptr ? *known : answers->add(std::move(key), answer(context));
+    if (known != nullptr) return *known;
+    return answers->add(key, answer(context));
   }
 
  private:

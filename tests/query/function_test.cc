@@ -139,7 +139,8 @@ TEST_F(SqlFunctions, OrderedAggregatesMatchAModelWhenGroupsSpill) {
   for (auto& [city, rows] : model) {
     std::ranges::sort(rows);
     const std::size_t size = rows.size();
-    const double median = (rows[(size - 1) / 2].first + rows[size / 2].first) / 2.0;
+    const auto middles = rows[(size - 1) / 2].first + rows[size / 2].first;
+    const double median = middles / 2.0;
     expected.push_back(fmt::format("{} | {} | {} | {} | {}", city, Value(median).to_string(),
                                    rows[(size - 1) / 2].first, rows.back().second,
                                    size > 1 ? std::to_string(rows[1].second) : "NULL"));

@@ -132,8 +132,8 @@ TEST_F(Joins, StopWhenCancelledOrPastTheirTimeLimit) {
            "SELECT 1 UNION SELECT COUNT(*)" + endless,
            "SELECT * FROM people e WHERE EXISTS (SELECT 1" + endless + " + 0 * e.id)",
            "DELETE FROM people WHERE id IN (SELECT 1" + endless + ")",
-           "SELECT 1 FROM people a FULL JOIN people b ON TRUE FULL JOIN people c ON TRUE FULL JOIN "
-           "people d ON c.id + d.id < 0 ORDER BY a.id",
+           "SELECT 1 FROM people" + repeated(" FULL JOIN people ON TRUE", 3) +
+               " ORDER BY 1 + RAND()",
        }) {
     EXPECT_TRUE(fails(read_all(limited.execute(sql)), ErrorCode::cancelled, "time limit of 20 ms"))
         << sql;
