@@ -23,6 +23,56 @@ void Prepared::run(Execution& execution, const std::vector<Value>& parameters) {
   outcome.value();
 }
 
+Statement::Kind Prepared::kind() const {
+  const auto& body = statement_.body;
+  if (std::holds_alternative<Definition>(body)) return Statement::Kind::definition;
+  if (std::holds_alternative<Control>(body)) return Statement::Kind::control;
+  const bool writes = std::holds_alternative<Insert>(body) || std::holds_alternative<Change>(body);
+  return writes && statement_.explain != Explain::plan ? Statement::Kind::write
+                                                       : Statement::Kind::query;
+}
+
+std::uint64_t Prepared::run_many(ParameterSets sets) {
+  if (kind() != Statement::Kind::write) {
+    engine::fail(ErrorCode::invalid_argument, "only a write can be run for many sets of values");
+  }
+  const std::stop_token stop = session_->stop_token();
+  std::uint64_t changed = 0;
+  while (!sets.empty()) {
+    Execution execution(session_);
+    if (stop.stop_requested()) engine::fail(ErrorCode::cancelled, "the statement was cancelled");
+    const ParameterSets batch = batchable(sets, execution.context);
+    try {
+      if (batch.empty()) run(execution, sets[0]);
+      changed += batch.empty() ? execution.outcome.changed
+                               : plan_->run_batch(execution.context, batch).changed;
+      sets = sets.subspan(std::max<std::size_t>(batch.size(), 1));
+    } catch (const Plan::Outdated&) {
+      plan_.reset();
+    }
+  }
+  return changed;
+}
+
+ParameterSets Prepared::batchable(ParameterSets sets, Context& context) const {
+  constexpr std::size_t most_sets = 1000;
+  if (!plan_ || !plan_->can_batch() || session_->recorder || !statement_.subqueries.empty() ||
+      !is_current(context))
+    return {};
+  // Entries and old rows count towards the limit too.
+  const std::uint64_t most_bytes = context.store().options().max_batch_bytes / 256;
+  std::uint64_t bytes = 0;
+  const auto suits = [&](const Value& value, Type type) {
+    bytes += sizeof(Value) + content_bytes(value);
+    return value.is_null() || engine::widened(engine::checked_type_of(value)) == type;
+  };
+  std::size_t count = 0;
+  while (count < std::min(sets.size(), most_sets) &&
+         std::ranges::equal(sets[count], parameter_types_, suits) && bytes <= most_bytes)
+    ++count;
+  return sets.first(count);
+}
+
 void Prepared::run_until_current(Execution& execution, const std::vector<Value>& parameters) {
   Context& context = execution.context;
   context.parameters = parameters;

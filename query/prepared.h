@@ -17,9 +17,14 @@ class Prepared {
       : session_(std::move(session)), statement_(parse(sql)), sql_(session_->recorder ? sql : "") {}
 
   [[nodiscard]] const std::shared_ptr<SessionState>& session() const { return session_; }
+  [[nodiscard]] Statement::Kind kind() const;
+  [[nodiscard]] std::size_t parameter_count() const { return statement_.parameter_count; }
   void run(Execution& execution, const std::vector<Value>& parameters);
+  std::uint64_t run_many(ParameterSets sets);
 
  private:
+  /// The leading sets that the kept plan can write as one batch.
+  ParameterSets batchable(ParameterSets sets, Context& context) const;
   void run_until_current(Execution& execution, const std::vector<Value>& parameters);
   void run_once(Execution& execution);
   /// Whether it is a write that is known, unplanned, to depend on rows that it does not lock.

@@ -46,6 +46,14 @@ Result<Reply> Statement::execute(const std::vector<Value>& parameters) {
   });
 }
 
+Statement::Kind Statement::kind() const { return prepared_->kind(); }
+
+std::size_t Statement::parameter_count() const { return prepared_->parameter_count(); }
+
+Result<std::uint64_t> Statement::execute_many(std::span<const std::vector<Value>> parameter_sets) {
+  return engine::guarded([&] { return prepared_->run_many(parameter_sets); });
+}
+
 Session::Session(Store store, SessionOptions options) {
   engine::Scratch& scratch = store.scratch();
   state_ = std::make_shared<query::SessionState>(std::move(store), scratch, std::move(options));

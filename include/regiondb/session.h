@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <iterator>
@@ -78,10 +79,20 @@ class Reply {
 /// It belongs to its Session's thread.
 class Statement {
  public:
+  /// SHOW and EXPLAIN are queries, except that EXPLAIN ANALYZE is of its statement's kind. BEGIN,
+  /// COMMIT, ROLLBACK and USE are `control`.
+  enum class Kind : std::uint8_t { query, write, definition, control };
+
   explicit Statement(std::shared_ptr<query::Prepared> prepared);
+
+  [[nodiscard]] Kind kind() const;
+  [[nodiscard]] std::size_t parameter_count() const;
 
   /// Takes one value for each `?`, in order.
   Result<Reply> execute(const std::vector<Value>& parameters = {});
+  /// Runs a write once for each set of values, until one fails, and counts the rows changed.
+  /// Neighbouring sets of an INSERT or UPSERT may share a batch, and so fail together.
+  Result<std::uint64_t> execute_many(std::span<const std::vector<Value>> parameter_sets);
 
  private:
   std::shared_ptr<query::Prepared> prepared_;

@@ -56,9 +56,7 @@ class InsertPlan : public Plan {
 
   Outcome run(Context& context) override {
     Run run{*this, context, StatementBatch(*relation_, context)};
-    for (const Nodes& row : rows_) {
-      run.add(row, [&](std::size_t i) { return engine::evaluate(*row[i], context.inputs()); });
-    }
+    add_values(run);
     if (select_) {
       const Rows rows = select_->root->open(context, {}).rows;
       while (const Row* row = rows->next()) {
@@ -73,6 +71,21 @@ class InsertPlan : public Plan {
       engine::fail_at(place_of_misfit(context), code, "{}", message);
     }
     return {.changed = run.changed};
+  }
+
+  Outcome run_batch(Context& context, ParameterSets sets) override {
+    Run run{*this, context, StatementBatch(*relation_, context)};
+    for (const std::vector<Value>& set : sets) {
+      context.parameters = set;
+      add_values(run);
+    }
+    run.batch.write();
+    return {.changed = run.changed};
+  }
+
+  /// Assignments are computed only when the batch is written, from the parameters of that time.
+  [[nodiscard]] bool can_batch() const override {
+    return !select_ && assignments_.empty() && slots == 0;
   }
 
   void explain(Context& context, Lines& lines) override {
@@ -150,6 +163,12 @@ class InsertPlan : public Plan {
       return Edit::write;
     }
   };
+
+  void add_values(Run& run) const {
+    for (const Nodes& row : rows_) {
+      run.add(row, [&](std::size_t i) { return engine::evaluate(*row[i], run.context.inputs()); });
+    }
+  }
 
   [[nodiscard]] Key key_in(const Fields& fields) const {
     Key key;

@@ -24,6 +24,8 @@ struct Outcome {
 
 Outcome listed_outcome(std::vector<Column> columns, std::vector<Key> rows);
 
+using ParameterSets = std::span<const std::vector<Value>>;
+
 /// A query or write that is bound to its tables' schemas, and can be run many times.
 class Plan {
  public:
@@ -33,6 +35,9 @@ class Plan {
   virtual ~Plan() = default;
   /// The outcome's rows refer to the plan and to the context.
   virtual Outcome run(Context& context) = 0;
+  /// For a plan that `can_batch`: one run for all the sets.
+  virtual Outcome run_batch(Context& /*context*/, ParameterSets /*sets*/) { throw Outdated(); }
+  [[nodiscard]] virtual bool can_batch() const { return false; }
   virtual void explain(Context& context, Lines& lines) = 0;
   /// False if it reads rows only under their locks, if at all.
   [[nodiscard]] virtual bool needs_snapshot() const = 0;
