@@ -124,6 +124,10 @@ class Definer {
       binder.bind_condition(create.where, "WHERE");
       spec.where = detached(create.where);
     }
+    if (create.has_split_points && create.kind != IndexKind::global) {
+      engine::fail_at(create.index.place, ErrorCode::invalid_argument,
+                      "a local index follows its table's regions, so it takes no SPLIT ON");
+    }
     if (create.has_split_points) without_effect.emplace_back("SPLIT ON");
     for (const Option& option : effective(create.options, /*is_on_index=*/true)) {
       if (option_among(option, {salt_option, encoding_option}, "index") == salt_option) {

@@ -326,6 +326,8 @@ CREATE TABLE tuned (k VARCHAR PRIMARY KEY, m.v DOUBLE) COMPRESSION='SNAPPY', BLO
 > notice: without effect in regiondb: COMPRESSION, BLOOMFILTER, m.DATA_BLOCK_ENCODING, m.VERSIONS, hbase.hstore.blockingStoreFiles
 CREATE INDEX by_v ON tuned (v) VERSIONS=2, MAX_FILESIZE=100 SPLIT ON (1, 2);
 > notice: without effect in regiondb: SPLIT ON, VERSIONS, MAX_FILESIZE
+CREATE LOCAL INDEX near ON tuned (v) SPLIT ON (1);
+> invalid_argument: a local index follows its table's regions, so it takes no SPLIT ON (line 1, column 20)
 CREATE TABLE stamped (k VARCHAR, at BIGINT, PRIMARY KEY (k, at DESC ROW_TIMESTAMP));
 > notice: without effect in regiondb: ROW_TIMESTAMP
 INSERT INTO stamped (k) VALUES ('a');
