@@ -12,11 +12,11 @@ namespace regiondb::query {
 namespace {
 
 /// The outcomes of a condition that are asked about.
-struct Wanted {
+struct WantedTruth {
   bool truth = true;
   bool or_unknown = false;
 
-  [[nodiscard]] Wanted negated() const { return {!truth, or_unknown}; }
+  [[nodiscard]] WantedTruth negated() const { return {!truth, or_unknown}; }
 };
 
 /// `b mirrored(op) a` means `a op b`.
@@ -60,7 +60,7 @@ class BoxFinder {
   BoxFinder(std::span<const NodePtr> parts, const engine::Inputs& inputs, bool proving)
       : parts_(parts), inputs_(inputs), proving_(proving) {}
 
-  Boxes find(const Node& node, Wanted wanted) const {
+  Boxes find(const Node& node, WantedTruth wanted) const {
     Boxes inside = find_inside(node, wanted);
     if (!is_part(node)) return inside;
     return combine(true, std::move(inside), exact(node, wanted, [](bool truth) {
@@ -69,7 +69,7 @@ class BoxFinder {
   }
 
  private:
-  Boxes find_inside(const Node& node, Wanted wanted) const {
+  Boxes find_inside(const Node& node, WantedTruth wanted) const {
     const Nodes& operands = node.operands;
     std::vector<Boxes> terms;
     switch (node.operation) {
@@ -98,7 +98,7 @@ class BoxFinder {
     }
   }
 
-  Boxes find_in_test(const Node& node, Wanted wanted) const {
+  Boxes find_in_test(const Node& node, WantedTruth wanted) const {
     if (const auto value = fixed_value(node)) {
       const bool is_wanted = value->is_null() ? wanted.or_unknown : *value == Value(wanted.truth);
       return is_wanted ? any_row() : Boxes();
@@ -154,17 +154,18 @@ class BoxFinder {
 
   /// `values(truth)` gives just those values of `subject` for which a test of it is `truth`.
   template <typename Values>
-  Boxes exact(const Node& subject, Wanted wanted, const Values& values) const {
+  Boxes exact(const Node& subject, WantedTruth wanted, const Values& values) const {
     if (!is_part(subject)) return any_row();
     return restricted(subject,
                       wanted.or_unknown ? complement(values(!wanted.truth)) : values(wanted.truth));
   }
 
-  [[nodiscard]] Boxes not_null(const Node& subject, Wanted wanted) const {
+  [[nodiscard]] Boxes not_null(const Node& subject, WantedTruth wanted) const {
     return proving_ && !wanted.or_unknown ? restricted(subject, all_but_null()) : any_row();
   }
 
-  Boxes compared(Operation comparison, const Node& left, const Node& right, Wanted wanted) const {
+  Boxes compared(Operation comparison, const Node& left, const Node& right,
+                 WantedTruth wanted) const {
     if (left.operation == Operation::row) {
       if (wanted.or_unknown || left.operands.size() > limits::key_parts) return any_row();
       return rows_compared(true_where(comparison, wanted.truth), left, right);
@@ -198,7 +199,7 @@ class BoxFinder {
     return boxes;
   }
 
-  Boxes in_set(const Node& sought, std::span<const Key> rows, Wanted wanted) const {
+  Boxes in_set(const Node& sought, std::span<const Key> rows, WantedTruth wanted) const {
     if (rows.empty()) return wanted.truth ? Boxes() : any_row();
     if (sought.operation == Operation::row) {
       return wanted.truth && !wanted.or_unknown ? row_in_set(sought, rows) : any_row();
@@ -232,7 +233,7 @@ class BoxFinder {
     return any_of(std::move(alternatives));
   }
 
-  Boxes like(const Node& node, Wanted wanted) const {
+  Boxes like(const Node& node, WantedTruth wanted) const {
     const Node& subject = node.operand(0);
     const auto pattern = fixed_value(node.operand(1));
     const auto escape = node.operands.size() > 2 ? fixed_value(node.operand(2)) : Value("\\");
