@@ -8,16 +8,15 @@ namespace regiondb::cli {
 namespace {
 
 Exit run_compact(const Arguments& arguments) {
-  const Store store = open_store(arguments);
+  const std::unique_ptr<Backend> store = reach_store(arguments);
   const std::string table =
-      arguments.has("TABLE") ? store.table(arguments["TABLE"]).value().name() : "";
+      arguments.has("TABLE") ? store->table(arguments["TABLE"]).value().name : "";
   ProgressBar bar("compacting");
-  store.compact({.table = table, .job = bar.job()}).value();
+  const std::uint64_t swept = store->compact({.table = table, .job = bar.job()});
   bar.clear();
-  // The background has been sweeping too.
   print(fmt::format("compacted {}; swept {}\n",
                     table.empty() ? "the store" : "table " + printable(table),
-                    counted(store.statistics().rows_swept, "expired row")));
+                    counted(swept, "expired row")));
   return Exit::done;
 }
 

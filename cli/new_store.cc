@@ -10,8 +10,10 @@
 #include <system_error>
 #include <vector>
 
+#include "cli/backend/local.h"
 #include "cli/failure.h"
 #include "cli/file.h"
+#include "cli/open_store.h"
 #include "cli/output/console.h"
 
 namespace regiondb::cli {
@@ -116,17 +118,18 @@ bool is_vacant(const fs::path& directory) {
   return is_missing(place) || (access((place / ".").c_str(), R_OK) == 0 && names_in(place).empty());
 }
 
-void with_store(const fs::path& directory, const StoreOptions& options,
-                const std::function<bool(const Store&)>& work) {
+void with_store(const Arguments& arguments, const StoreOptions& options,
+                const std::function<bool(Backend&)>& work) {
+  const fs::path directory = arguments["STORE"];
   if (!is_vacant(directory)) {
-    work(Store::open(directory, options).value());
+    work(*reach_store(arguments, options));
     return;
   }
   NewStore store(directory);
   const std::string news =
       fmt::format("there was no store at {}, and none is left", directory.string());
   try {
-    if (work(store.open(options))) return;
+    if (work(*local_backend(store.open(options)))) return;
   } catch (const Exception& failure) {
     if (!store.take_back()) throw;
     fail(failure.error().code, "{}; {}", failure.what(), news);

@@ -3,17 +3,18 @@
 #include <filesystem>
 #include <functional>
 
-#include "regiondb/store.h"
+#include "cli/backend/backend.h"
+#include "cli/command.h"
 
 namespace regiondb::cli {
 
 /// The directory is missing or empty, so opening it would make a store.
 bool is_vacant(const std::filesystem::path& directory);
 
-/// Opens a store, or makes it, for `work`, which must keep no handle to it. If `work` throws or
+/// Reaches STORE, or makes it, for `work`, which must keep no handle to it. If `work` throws or
 /// returns false, and the store is new and holds nothing, the store is removed and the user is told
 /// that there was none.
-void with_store(const std::filesystem::path& directory, const StoreOptions& options,
-                const std::function<bool(const Store&)>& work);
+void with_store(const Arguments& arguments, const StoreOptions& options,
+                const std::function<bool(Backend&)>& work);
 
 }  // namespace regiondb::cli

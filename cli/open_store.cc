@@ -1,5 +1,6 @@
 #include "cli/open_store.h"
 
+#include "cli/backend/local.h"
 #include "cli/failure.h"
 
 namespace regiondb::cli {
@@ -17,6 +18,14 @@ StoreOptions store_options(const Arguments& arguments, StoreOptions defaults) {
 Store open_store(const Arguments& arguments) {
   return Store::open(arguments["STORE"], store_options(arguments, {.create_if_missing = false}))
       .value();
+}
+
+std::unique_ptr<Backend> reach_store(const Arguments& arguments) {
+  return reach_store(arguments, store_options(arguments, {.create_if_missing = false}));
+}
+
+std::unique_ptr<Backend> reach_store(const Arguments& arguments, const StoreOptions& options) {
+  return local_backend(Store::open(arguments["STORE"], options).value());
 }
 
 }  // namespace regiondb::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/backend/backend.h"
 #include "cli/command.h"
 #include "regiondb/store.h"
 
@@ -17,5 +18,9 @@ StoreOptions store_options(const Arguments& arguments, StoreOptions defaults = {
 
 /// Opens the store that the positional STORE names, which must exist.
 Store open_store(const Arguments& arguments);
+
+/// The same for a command that needs only a Backend.
+std::unique_ptr<Backend> reach_store(const Arguments& arguments);
+std::unique_ptr<Backend> reach_store(const Arguments& arguments, const StoreOptions& options);
 
 }  // namespace regiondb::cli

@@ -17,10 +17,10 @@ std::string verdict(const VerifyReport& report, bool repaired) {
 }
 
 Exit run_verify(const Arguments& arguments) {
-  const Store store = open_store(arguments);
+  const std::unique_ptr<Backend> store = reach_store(arguments);
   const bool repair = arguments.has("repair");
   ProgressBar bar("verifying");
-  const VerifyReport report = store.verify({.repair = repair, .job = bar.job()}).value();
+  const VerifyReport report = store->verify({.repair = repair, .job = bar.job()});
   bar.clear();
 
   for (const std::string& problem : report.problems) print("problem: " + printable(problem) + '\n');

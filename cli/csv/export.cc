@@ -30,24 +30,23 @@ Exit run_export(const Arguments& arguments) {
     fail_usage("--format bulk takes neither --spreadsheet nor --tenant");
   }
   const CsvStyle style = arguments.has("spreadsheet") ? CsvStyle::spreadsheet : CsvStyle::exact;
-  const Store store = open_store(arguments);
-  const Table table = store.table(arguments["TABLE"]).value();
-  const TableSpec spec = table.schema().value()->table;
+  const std::unique_ptr<Backend> store = reach_store(arguments);
+  store->hold_snapshot();
+  const TableSpec spec = store->table(arguments["TABLE"]).value();
   if (spec.is_internal && arguments.has(tenant_option.name))
     fail(ErrorCode::refused, "table {} is regiondb's own", spec.name);
   const std::optional<Tenant> tenant = tenant_of(arguments, spec);
-  const auto print_row = bulk ? bulk_row_printer(spec, store.feed_position().value())
-                              : csv_row_printer(spec, tenant, style);
+  const auto print_row =
+      bulk ? bulk_row_printer(spec, store->feed_position()) : csv_row_printer(spec, tenant, style);
 
-  Scan scan;
-  if (tenant) scan.ranges = {Range::equal({tenant->id})};
-  const auto expected_rows = static_cast<double>(table.estimate(scan).value().rows + 1);
+  const Key prefix = tenant ? Key{tenant->id} : Key();
+  const auto expected_rows = static_cast<double>(store->estimate(spec.name, prefix) + 1);
   ProgressBar bar = ProgressBar::beside_results("exporting");
   double rows = 0;
-  for (const Row& row : table.scan(scan).value()) {
+  store->scan(spec.name, prefix, [&](const Row& row) {
     print_row(row);
     bar.show(++rows / expected_rows);
-  }
+  });
   return Exit::done;
 }
 

@@ -111,10 +111,11 @@ class Import {
         sheet_(open_sheet(arguments)) {}
 
   void run() {
-    if (key_.empty() || !is_vacant(arguments_["STORE"])) return into_store(open_store(arguments_));
+    if (key_.empty() || !is_vacant(arguments_["STORE"]))
+      return into_store(*reach_store(arguments_));
     // Most faults of a file show before there is a store.
     Layout layout = infer_layout();
-    with_store(arguments_["STORE"], options_, [&](const Store& store) {
+    with_store(arguments_, options_, [&](Backend& store) {
       into_new_table(store, layout);
       wait_for(store);
       return true;
@@ -122,9 +123,9 @@ class Import {
   }
 
  private:
-  void into_store(const Store& store) {
-    if (const Result<Table> table = store.table(arguments_["TABLE"]); table.ok()) {
-      into_table(table.value());
+  void into_store(Backend& store) {
+    if (const Result<TableSpec> table = store.table(arguments_["TABLE"]); table.ok()) {
+      into_table(store, table.value());
     } else if (key_.empty()) {
       fail(table.error().code, "{}; --key COLUMN would create it", table.error().message);
     } else {
@@ -134,12 +135,11 @@ class Import {
     wait_for(store);
   }
 
-  static void wait_for(const Store& store) {
-    store.wait_for_background_work(ProgressBar("finishing background work").job()).value();
+  static void wait_for(Backend& store) {
+    store.wait_for_background_work(ProgressBar("finishing background work").job());
   }
 
-  void into_table(const Table& table) {
-    const TableSpec spec = table.schema().value()->table;
+  void into_table(Backend& store, const TableSpec& spec) {
     if (spec.is_internal) fail(ErrorCode::refused, "table {} is regiondb's own", spec.name);
     const std::optional<Tenant> tenant = tenant_of(arguments_, spec);
     if (!key_.empty()) require_same_key(spec, key_, tenant.has_value());
@@ -147,8 +147,8 @@ class Import {
     if (tenant) fixed.push_back({spec.columns[tenant->column].name, tenant->id});
     Layout layout = Layout::of_table(sheet_, spec, hidden_column(spec, tenant), conventions_,
                                      arguments_.has("skip-unknown"));
-    Staging staging = stage(table, layout, fixed);
-    finish(table, layout, staging);
+    Staging staging = stage(store, spec, layout, fixed);
+    finish(spec, layout, staging);
   }
 
   Layout infer_layout() {
@@ -162,54 +162,52 @@ class Import {
                             arguments_.has("rejects") ? pass_over : stop_at_row);
   }
 
-  void into_new_table(const Store& store, Layout& layout) {
-    const Table table =
-        store.create_table({arguments_["TABLE"], layout.columns(), layout.key()}).value();
+  void into_new_table(Backend& store, Layout& layout) {
+    const TableSpec table =
+        store.create_table({arguments_["TABLE"], layout.columns(), layout.key()});
     Staging staging = stage_or_drop(store, table, layout);
 
     std::vector<std::string> columns(layout.columns().size());
     std::ranges::transform(layout.columns(), columns.begin(), [](const Column& column) {
       return column.name + ' ' + column.type.to_sql();
     });
-    tell(fmt::format("note: created table {} ({})", table.name(), fmt::join(columns, ", ")));
+    tell(fmt::format("note: created table {} ({})", table.name, fmt::join(columns, ", ")));
     finish(table, layout, staging);
   }
 
   /// Only the loader knows some faults, such as a key past its limit.
-  Staging stage_or_drop(const Store& store, const Table& table, Layout& layout) {
+  Staging stage_or_drop(Backend& store, const TableSpec& table, Layout& layout) {
     try {
-      return stage(table, layout, {});
+      return stage(store, table, layout, {});
     } catch (const Exception&) {
-      store.drop_table(table.name()).value();
+      store.drop_table(table.name);
       throw;
     }
   }
 
   /// Stages every row, each with the `fixed` fields added. Nothing is stored yet.
-  Staging stage(const Table& table, Layout& layout, const Fields& fixed) {
+  Staging stage(Backend& store, const TableSpec& table, Layout& layout, const Fields& fixed) {
     std::vector<std::string> names(layout.columns().size());
     std::ranges::transform(layout.columns(), names.begin(), &Column::name);
-    std::vector<Value> values(names.size());
-    for (const Field& field : fixed) {
-      names.push_back(field.column);
-      values.push_back(field.value);
-    }
-    Staging staging(table, names);
-    const auto add = [&](const Record& row) {
-      if (layout.is_empty(row)) return;
+    for (const Field& field : fixed) names.push_back(field.column);
+    Staging staging(store.load(table.name, names), table, names);
+    const auto convert = [&](const Record& row) -> std::optional<std::vector<Value>> {
+      if (layout.is_empty(row)) return std::nullopt;
+      std::vector<Value> values(layout.columns().size());
+      for (const Field& field : fixed) values.push_back(field.value);
       layout.read(row, values);
       if (second_header_ == 0 && std::ranges::equal(row.fields, sheet_.names())) {
         second_header_ = row.line;
       }
       padded_ = padded_ || has_padded_field(row);
-      staging.add(values);
+      return values;
     };
 
     Sheet::Reject reject = stop_at_row;
     if (const auto path = arguments_.text("rejects")) {
       reject = std::bind_front(&Rejects::add, &rejects_.emplace(*path, sheet_));
     }
-    sheet_.for_each_row("reading", add, reject);
+    staging.add_rows(sheet_, convert, reject);
     return staging;
   }
 
@@ -229,11 +227,11 @@ class Import {
     }
   }
 
-  void finish(const Table& table, const Layout& layout, Staging& staging) {
+  void finish(const TableSpec& table, const Layout& layout, Staging& staging) {
     const LoadReport report = staging.store(ProgressBar("storing").job());
     tell_notes(layout);
     std::string summary =
-        fmt::format("imported {} into {}", counted(report.rows, "row"), table.name());
+        fmt::format("imported {} into {}", counted(report.rows, "row"), table.name);
     if (report.repeated_keys > 0) {
       summary += fmt::format("; {} replaced an earlier one with the same key",
                              counted(report.repeated_keys, "row"));

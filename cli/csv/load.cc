@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/backend/local.h"
 #include "cli/csv/layout.h"
 #include "cli/csv/staging.h"
 #include "cli/failure.h"
@@ -10,19 +11,19 @@ namespace regiondb::cli {
 
 void load_csv(const Table& table, const std::string& path, const JobOptions& job) {
   Sheet sheet(File::open(path), {});
-  Layout layout =
-      Layout::of_table(sheet, table.schema().value()->table, {}, {}, /*skip_unknown=*/false);
+  const TableSpec spec = table.schema().value()->table;
+  Layout layout = Layout::of_table(sheet, spec, {}, {}, /*skip_unknown=*/false);
   std::vector<std::string> names(layout.columns().size());
   std::ranges::transform(layout.columns(), names.begin(), &Column::name);
-  Staging staging(table, names);
-  std::vector<Value> values(names.size());
-  const auto add = [&](const Record& row) {
+  Staging staging(local_load(table, names), spec, names);
+  const auto convert = [&](const Record& row) -> std::optional<std::vector<Value>> {
     if (job.stop.stop_requested()) fail(ErrorCode::cancelled, "the load was stopped");
-    if (layout.is_empty(row)) return;
+    if (layout.is_empty(row)) return std::nullopt;
+    std::vector<Value> values(names.size());
     layout.read(row, values);
-    staging.add(values);
+    return values;
   };
-  sheet.for_each_row("reading", add, [](const Record& /*row*/, const std::string& why) {
+  staging.add_rows(sheet, convert, [](const Record& /*row*/, const std::string& why) {
     fail(ErrorCode::invalid_argument, "{}", why);
   });
   staging.store(job);

@@ -8,7 +8,6 @@
 #include "cli/csv/source.h"
 #include "cli/failure.h"
 #include "cli/output/console.h"
-#include "cli/output/progress_bar.h"
 #include "cli/output/text.h"
 
 namespace regiondb::cli {
@@ -132,6 +131,10 @@ std::optional<std::string> Sheet::fit_to_header(Record& record) const {
 
 void Sheet::for_each_row(std::string activity, const Visit& visit, const Reject& reject) const {
   ProgressBar bar(std::move(activity));
+  for_each_row(bar, visit, reject);
+}
+
+void Sheet::for_each_row(ProgressBar& bar, const Visit& visit, const Reject& reject) const {
   const auto size_bytes = static_cast<double>(file_.size_bytes());
   RecordReader reader(file_, dialect_, first_row_);
   while (Record* const record = reader.next()) {

@@ -10,6 +10,7 @@
 
 #include "cli/csv/reader.h"
 #include "cli/file.h"
+#include "cli/output/progress_bar.h"
 
 namespace regiondb::cli {
 
@@ -52,6 +53,7 @@ class Sheet {
 
   /// One pass over the rows, with a progress bar that says `activity`.
   void for_each_row(std::string activity, const Visit& visit, const Reject& reject) const;
+  void for_each_row(ProgressBar& bar, const Visit& visit, const Reject& reject) const;
 
  private:
   [[noreturn]] void fail_for_lack_of_header(std::span<const std::string> key) const;

@@ -1,29 +1,38 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "regiondb/table.h"
+#include "cli/backend/backend.h"
+#include "cli/csv/sheet.h"
 
 namespace regiondb::cli {
 
 /// A loader that refuses, row by row and before anything is stored, all that it can foresee.
 class Staging {
  public:
-  /// `columns` are spelled as in the table, and hold its key.
-  Staging(Table table, const std::vector<std::string>& columns);
+  /// Gives a record's values, or none if it is to be passed over. It may throw BadRow.
+  using Convert = std::function<std::optional<std::vector<Value>>(const Record&)>;
 
-  /// Throws BadRow if the row is at fault.
-  void add(std::span<const Value> values);
+  /// `columns` are those of the load. They are spelled as in the table, and hold its key.
+  Staging(std::unique_ptr<Load> load, const TableSpec& table,
+          const std::vector<std::string>& columns);
+
+  /// `reject` hears of the rows at fault in the file's order, but not of their fields.
+  void add_rows(const Sheet& sheet, const Convert& convert, const Sheet::Reject& reject);
   LoadReport store(const JobOptions& job);
 
  private:
-  void require_existing_row(std::span<const Value> values) const;
+  using Rows = std::vector<std::vector<Value>>;
 
-  Table table_;
-  Loader loader_;
+  /// Why each row was refused, if it was.
+  std::vector<Result<void>> add(Rows rows);
+  std::vector<Result<void>> require_existing(const Rows& rows);
+
+  std::unique_ptr<Load> load_;
   std::vector<std::size_t> key_positions_;
   /// A column that a new row needs, and that is not among those given.
   std::optional<std::string> lacking_;

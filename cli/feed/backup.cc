@@ -8,7 +8,7 @@ namespace regiondb::cli {
 namespace {
 
 Exit run_backup(const Arguments& arguments) {
-  const FeedPosition position = open_store(arguments).backup(arguments["DEST"]).value();
+  const FeedPosition position = reach_store(arguments)->backup(arguments["DEST"]);
   print(fmt::format("backed up at position {}\n", position.to_string()));
   return Exit::done;
 }

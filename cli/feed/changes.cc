@@ -17,26 +17,26 @@ std::optional<FeedPosition> position_option(const Arguments& arguments, std::str
 }
 
 /// Empty for all tables.
-std::optional<std::string> chosen_table(const Store& store, const Arguments& arguments) {
+std::optional<std::string> chosen_table(Backend& store, const Arguments& arguments) {
   if (!arguments.has("table")) return std::nullopt;
-  const Table table = store.table(arguments["table"]).value();
-  if (!table.schema().value()->table.change_feed) {
+  const TableSpec table = store.table(arguments["table"]).value();
+  if (!table.change_feed) {
     fail(ErrorCode::invalid_argument, "table {} has no feed; set its option CHANGE_FEED=true",
-         table.name());
+         table.name);
   }
-  return table.name();
+  return table.name;
 }
 
-void print_changes(const Store& store, const std::optional<FeedPosition>& after, bool bulk,
+void print_changes(Backend& store, const std::optional<FeedPosition>& after, bool bulk,
                    const std::optional<std::string>& table) {
-  FeedCursor feed = store.changes(after).value();
-  const auto batches =
-      static_cast<double>(store.feed_position().value().sequence - feed.position().sequence);
   ProgressBar bar = ProgressBar::beside_results("reading the feed");
-  for (double done = 1; const ChangeBatch* const batch = feed.next().value(); ++done) {
-    bulk ? print_bulk_changes(*batch, table) : print_change_line(*batch);
-    bar.show(done / batches);
-  }
+  const std::uint64_t last = store.feed_position().sequence;
+  double done = 0;
+  store.changes(after, [&](const ChangeBatch& batch) {
+    bulk ? print_bulk_changes(batch, table) : print_change_line(batch);
+    ++done;
+    bar.show(done / (done + static_cast<double>(last - std::min(last, batch.position.sequence))));
+  });
 }
 
 Exit run_changes(const Arguments& arguments) {
@@ -49,14 +49,14 @@ Exit run_changes(const Arguments& arguments) {
   }
   if (arguments.has("table") && !bulk) fail_usage("--table needs --format bulk");
 
-  const Store store = open_store(arguments);
+  const std::unique_ptr<Backend> store = reach_store(arguments);
   if (only_position) {
-    print(store.feed_position().value().to_string() + '\n');
+    print(store->feed_position().to_string() + '\n');
   } else if (trim) {
-    store.trim_feed(*trim).value();
-    store.wait_for_background_work().value();
+    store->trim_feed(*trim);
+    store->wait_for_background_work({});
   } else {
-    print_changes(store, after, bulk, chosen_table(store, arguments));
+    print_changes(*store, after, bulk, chosen_table(*store, arguments));
   }
   return Exit::done;
 }

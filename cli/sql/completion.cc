@@ -21,12 +21,10 @@ std::string_view last_word(std::string_view line) {
   return {start, line.end()};
 }
 
-std::vector<std::string> names_in(const Store& store, bool as_tenant) {
+std::vector<std::string> names_in(Backend& store, bool as_tenant) {
   std::vector<std::string> names;
-  for (const Table& table : store.tables()) {
-    const auto schema = table.schema();
-    if (!schema.ok()) continue;
-    const TableSpec& spec = schema.value()->table;
+  for (const Schema& schema : store.schemas()) {
+    const TableSpec& spec = schema.table;
     // SQL spells `schema.table` as two names.
     const std::size_t dot = spec.name.find('.');
     names.push_back(spec.name.substr(0, dot));
@@ -36,7 +34,7 @@ std::vector<std::string> names_in(const Store& store, bool as_tenant) {
                           column.name == spec.key.front().name;
       if (!hidden) names.push_back(column.name);
     }
-    for (const IndexInfo& index : schema.value()->indexes) names.push_back(index.spec.name);
+    for (const IndexInfo& index : schema.indexes) names.push_back(index.spec.name);
   }
   return names;
 }
@@ -49,7 +47,7 @@ std::string in_double_quotes(std::string_view name) {
 
 }  // namespace
 
-LineEditor::Completions complete_sql(const Store& store, bool as_tenant, std::string_view line) {
+LineEditor::Completions complete_sql(Backend& store, bool as_tenant, std::string_view line) {
   const std::string_view typed = last_word(line);
   if (typed.empty() || std::ranges::count(line, '\'') % 2 == 1) return {};
   const bool quoted = typed.front() == '"';

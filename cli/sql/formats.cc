@@ -50,7 +50,7 @@ std::string json_array(std::span<const Value> values) {
   return json + ']';
 }
 
-void print_json(Reply& reply) {
+void print_json(Answer& reply) {
   HeldOutput line;
   if (reply.columns().empty()) {
     line.append(fmt::format(R"({{"changed":{})", reply.changed()));
@@ -86,7 +86,7 @@ std::vector<std::string> distinct_names(std::span<const Column> columns) {
   return names;
 }
 
-void print_json_lines(Reply& reply) {
+void print_json_lines(Answer& reply) {
   std::vector<std::string> labels;
   for (const std::string& name : distinct_names(reply.columns())) {
     labels.push_back((labels.empty() ? "{" : ",") + json_string(name) + ':');
@@ -98,12 +98,12 @@ void print_json_lines(Reply& reply) {
   }
 }
 
-void print_csv(Reply& reply) {
+void print_csv(Answer& reply) {
   print(csv_row(column_names(reply.columns())));
   for (const Row& row : reply) print(csv_row(row.values()));
 }
 
-void print_table(Reply& reply) {
+void print_table(Answer& reply) {
   TextTable table(reply.columns());
   for (const Row& row : reply) table.add(row.values());
   table.finish();
@@ -111,7 +111,7 @@ void print_table(Reply& reply) {
 
 }  // namespace
 
-void print_reply(Reply& reply, Format format) {
+void print_reply(Answer& reply, Format format) {
   if (format == Format::json) return print_json(reply);
   if (!reply.columns().empty()) {
     if (format == Format::table) print_table(reply);

@@ -29,17 +29,13 @@ void point_at(const Error& error, std::string_view sql) {
   tell(std::string(display_width(lead), ' ') + '^');
 }
 
-SessionOptions with_progress(SessionOptions options, std::optional<ProgressBar>& bar) {
-  options.progress = [&bar](double done) { bar->show(done); };
-  return options;
-}
-
 }  // namespace
 
-Runner::Runner(Store store, SessionOptions options, Format format, bool keep_going)
-    : session_(std::move(store), with_progress(std::move(options), bar_)),
-      format_(format),
-      keep_going_(keep_going) {}
+Runner::Runner(Backend& store, SessionOptions options, Format format, bool keep_going)
+    : store_(store), format_(format), keep_going_(keep_going) {
+  options.progress = [this](double done) { bar_->show(done); };
+  store_.start_session(options);
+}
 
 bool Runner::run(Script& script) {
   while (true) {
@@ -57,7 +53,7 @@ bool Runner::run(Script& script) {
 
 bool Runner::finish() {
   if (!in_transaction()) return true;
-  session_.execute("ROLLBACK").value();
+  store_.execute("ROLLBACK");
   tell_error("the input ended inside a transaction, which has been rolled back");
   return false;
 }
@@ -65,12 +61,13 @@ bool Runner::finish() {
 bool Runner::run_statement(const Script::Piece& piece) {
   try {
     bar_.emplace("working");
-    Result<Reply> reply = session_.execute(piece.sql);
+    const std::unique_ptr<Answer> reply = store_.execute(piece.sql);
     bar_->clear();
-    print_reply(reply.value(), format_);
+    print_reply(*reply, format_);
     flush_output();
     return true;
   } catch (const Exception& failure) {
+    bar_->clear();
     if (std::ferror(stdout) != 0) throw;  // No statement is at fault, and none could be answered.
     report(placed_in_script(failure.error(), piece));
     if (failure.error().line > 0 && format_ != Format::json) point_at(failure.error(), piece.sql);

@@ -46,7 +46,7 @@ bool converse(LineEditor& editor, Runner& runner) {
 
 }  // namespace
 
-void run_shell(const Store& store, bool as_tenant, Runner& runner) {
+void run_shell(Backend& store, bool as_tenant, Runner& runner) {
   tell(fmt::format("regiondb {}. Statements end with ';'. Tab completes, Ctrl-D leaves.",
                    version()));
   LineEditor editor(history_path(),

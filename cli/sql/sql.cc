@@ -31,16 +31,15 @@ class FailedBuilds {
   }
 
   /// Tells of those whose index is still disabled for it. False if there is none.
-  bool report(const Store& store) {
+  bool report(Backend& store) {
     const std::scoped_lock lock(mutex_);
     bool any = false;
-    for (const Table& table : store.tables()) {
-      const std::shared_ptr<const Schema> schema = table.schema().value();
-      for (const IndexInfo& index : schema->indexes) {
+    for (const Schema& schema : store.schemas()) {
+      for (const IndexInfo& index : schema.indexes) {
         if (index.state != IndexState::disabled || index.failure.empty()) continue;
-        if (!indexes_.contains({table.name(), index.spec.name})) continue;
+        if (!indexes_.contains({schema.table.name, index.spec.name})) continue;
         tell_error(fmt::format("the build of index {} on {} failed, and left it DISABLED: {}",
-                               index.spec.name, table.name(), index.failure));
+                               index.spec.name, schema.table.name, index.failure));
         any = true;
       }
     }
@@ -73,14 +72,17 @@ void run_script(Runner& runner, std::string start, std::optional<File>& input) {
   runner.run(script);
 }
 
-void finish_background_work(const Store& store, const HeldSignals& ctrl_c) {
+void finish_background_work(Backend& store, const HeldSignals& ctrl_c) {
   std::stop_source stop;
   const std::jthread watcher = ctrl_c.watch([&](int) { stop.request_stop(); });
   ProgressBar bar("finishing background work");
   JobOptions job = bar.job();
   job.stop = stop.get_token();
-  const Result<void> finished = store.wait_for_background_work(job);
-  if (!stop.stop_requested()) finished.value();
+  try {
+    store.wait_for_background_work(job);
+  } catch (const Exception&) {
+    if (!stop.stop_requested()) throw;
+  }
 }
 
 Exit run_sql(const Arguments& arguments) {
@@ -98,24 +100,21 @@ Exit run_sql(const Arguments& arguments) {
   FailedBuilds failed_builds;
   const auto listener = [&](const Event& event) { failed_builds.hear(event); };
   bool failed = false;
-  with_store(arguments["STORE"], store_options(arguments, {.listener = listener}),
-             [&](const Store& store) {
-               Runner runner(store, session, format, arguments.has("keep-going"));
-               if (interactive) {
-                 const std::jthread watcher = ctrl_c.watch([&](int) { runner.cancel(); });
-                 run_shell(store, arguments.has(tenant_option.name), runner);
-               } else {
-                 run_script(runner, sql ? *sql : read_start(*input), input);
-               }
+  with_store(arguments, store_options(arguments, {.listener = listener}), [&](Backend& store) {
+    Runner runner(store, session, format, arguments.has("keep-going"));
+    if (interactive) {
+      const std::jthread watcher = ctrl_c.watch([&](int) { runner.cancel(); });
+      run_shell(store, arguments.has(tenant_option.name), runner);
+    } else {
+      run_script(runner, sql ? *sql : read_start(*input), input);
+    }
 
-               const bool left_open = !runner.finish();
-               finish_background_work(store, ctrl_c);
-               failed = failed_builds.report(store) || left_open ||
-                        (runner.any_failed() && !interactive);
-               // That is when a failed write to the trace is reported.
-               if (!failed && !store.options().trace.empty()) store.close().value();
-               return !runner.any_failed();
-             });
+    const bool left_open = !runner.finish();
+    finish_background_work(store, ctrl_c);
+    failed = failed_builds.report(store) || left_open || (runner.any_failed() && !interactive);
+    if (!failed) store.finish_trace();
+    return !runner.any_failed();
+  });
   return failed ? Exit::failed : Exit::done;
 }
 
