@@ -1,12 +1,14 @@
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json program_options)
 pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
+pkg_check_modules(libpq REQUIRED IMPORTED_TARGET libpq)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 # The include path holds a link to this folder, and not the project's root, so that the program can
-# reach only the library's public headers.
+# reach only the library's public headers, and the form of its own requests to a server.
 set(links ${PROJECT_BINARY_DIR}/layers/cli)
-file(MAKE_DIRECTORY ${links})
+file(MAKE_DIRECTORY ${links}/server)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${links}/cli SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/server/admin_wire.h ${links}/server/admin_wire.h SYMBOLIC)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_executable(regiondb_program ${sources})
@@ -15,4 +17,4 @@ set_target_properties(regiondb_program PROPERTIES
 target_include_directories(regiondb_program PRIVATE ${links})
 target_link_libraries(regiondb_program PRIVATE
   regiondb::regiondb Boost::json Boost::program_options fmt::fmt ICU::uc PkgConfig::libedit
-  ${CSV_LIBRARY} Threads::Threads)
+  PkgConfig::libpq ${CSV_LIBRARY} Threads::Threads)

@@ -19,6 +19,11 @@ struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The store's server has gone away, so nothing more can be done.
+struct Disconnected : Exception {
+  using Exception::Exception;
+};
+
 /// The program ends quietly by this signal, once the store is closed and all is cleaned up.
 struct Signalled {
   int signal = 0;

@@ -118,18 +118,17 @@ bool is_vacant(const fs::path& directory) {
   return is_missing(place) || (access((place / ".").c_str(), R_OK) == 0 && names_in(place).empty());
 }
 
-void with_store(const Arguments& arguments, const StoreOptions& options,
-                const std::function<bool(Backend&)>& work) {
-  const fs::path directory = arguments["STORE"];
+void with_store(const fs::path& directory, const StoreOptions& options,
+                const std::function<bool(const Store&)>& work) {
   if (!is_vacant(directory)) {
-    work(*reach_store(arguments, options));
+    work(open_store(directory, options));
     return;
   }
   NewStore store(directory);
   const std::string news =
       fmt::format("there was no store at {}, and none is left", directory.string());
   try {
-    if (work(*local_backend(store.open(options)))) return;
+    if (work(store.open(options))) return;
   } catch (const Exception& failure) {
     if (!store.take_back()) throw;
     fail(failure.error().code, "{}; {}", failure.what(), news);
@@ -138,6 +137,16 @@ void with_store(const Arguments& arguments, const StoreOptions& options,
     throw;
   }
   if (store.take_back()) tell("note: " + news);
+}
+
+void with_backend(const Arguments& arguments, const StoreOptions& options,
+                  const std::function<bool(Backend&)>& work) {
+  if (!is_vacant(arguments["STORE"])) {
+    work(*reach_store(arguments, options));
+    return;
+  }
+  with_store(arguments["STORE"], options,
+             [&](const Store& store) { return work(*local_backend(store)); });
 }
 
 }  // namespace regiondb::cli

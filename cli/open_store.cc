@@ -1,9 +1,25 @@
 #include "cli/open_store.h"
 
 #include "cli/backend/local.h"
+#include "cli/backend/served.h"
+#include "cli/backend/socket.h"
 #include "cli/failure.h"
 
 namespace regiondb::cli {
+namespace {
+
+bool is_in_use(const Result<Store>& store) {
+  return !store.ok() && store.error().code == ErrorCode::in_use;
+}
+
+[[noreturn]] void fail_as_unserved(const Error& error, const std::string& directory) {
+  fail(error.code,
+       "{}; to share it, serve it: with 'regiondb serve {}' once it is closed, or with a "
+       "regiondb::Server in the program that has it open",
+       error.message, directory);
+}
+
+}  // namespace
 
 StoreOptions store_options(const Arguments& arguments, StoreOptions defaults) {
   for (const std::string& setting : arguments.all(set_option.name)) {
@@ -16,8 +32,17 @@ StoreOptions store_options(const Arguments& arguments, StoreOptions defaults) {
 }
 
 Store open_store(const Arguments& arguments) {
-  return Store::open(arguments["STORE"], store_options(arguments, {.create_if_missing = false}))
-      .value();
+  return open_store(arguments["STORE"], store_options(arguments, {.create_if_missing = false}));
+}
+
+Store open_store(const std::string& directory, const StoreOptions& options) {
+  Result<Store> store = Store::open(directory, options);
+  if (!is_in_use(store)) return std::move(store).value();
+  if (!StoreSocket(directory).is_served()) fail_as_unserved(store.error(), directory);
+  fail(ErrorCode::in_use,
+       "the store {} is in use: it is being served, and this command must open it itself; stop "
+       "the server first",
+       directory);
 }
 
 std::unique_ptr<Backend> reach_store(const Arguments& arguments) {
@@ -25,7 +50,18 @@ std::unique_ptr<Backend> reach_store(const Arguments& arguments) {
 }
 
 std::unique_ptr<Backend> reach_store(const Arguments& arguments, const StoreOptions& options) {
-  return local_backend(Store::open(arguments["STORE"], options).value());
+  const std::string& directory = arguments["STORE"];
+  Result<Store> store = Store::open(directory, options);
+  if (!is_in_use(store)) return local_backend(std::move(store).value());
+  std::unique_ptr<Backend> served = served_backend(directory);
+  if (!served) fail_as_unserved(store.error(), directory);
+  if (arguments.has(set_option.name)) {
+    fail(ErrorCode::in_use,
+         "the store {} is being served, with the options that its server gave it; leave out "
+         "--set, or stop the server first",
+         directory);
+  }
+  return served;
 }
 
 }  // namespace regiondb::cli

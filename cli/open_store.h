@@ -16,10 +16,11 @@ inline constexpr Option set_option{
 /// `defaults`, changed by each `--set`.
 StoreOptions store_options(const Arguments& arguments, StoreOptions defaults = {});
 
-/// Opens the store that the positional STORE names, which must exist.
+/// Opens the store that the positional STORE names, which must exist and be closed.
 Store open_store(const Arguments& arguments);
+Store open_store(const std::string& directory, const StoreOptions& options);
 
-/// The same for a command that needs only a Backend.
+/// The same, except that a store that is being served is reached through its server.
 std::unique_ptr<Backend> reach_store(const Arguments& arguments);
 std::unique_ptr<Backend> reach_store(const Arguments& arguments, const StoreOptions& options);
 

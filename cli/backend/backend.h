@@ -7,14 +7,19 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "regiondb/session.h"
 
 namespace regiondb::cli {
+
+/// Each is a table's name and its index's.
+using IndexNames = std::set<std::pair<std::string, std::string>>;
 
 /// A statement's Reply.
 class Answer {
@@ -69,8 +74,9 @@ class Backend {
 
   virtual FeedPosition feed_position() = 0;
   virtual void trim_feed(const FeedPosition& position) = 0;
-  /// Shows `visit` the batches that the feed now has after a position.
-  virtual void changes(const std::optional<FeedPosition>& after,
+  /// Shows `visit` the batches that the feed now has after a position. With `follow`, also those
+  /// that come later, for as long as any can.
+  virtual void changes(const std::optional<FeedPosition>& after, bool follow,
                        const std::function<void(const ChangeBatch&)>& visit) = 0;
 
   /// Takes the tenant, the time limit and `progress`. Call it before the rest.
@@ -78,6 +84,8 @@ class Backend {
   virtual std::unique_ptr<Answer> execute(const std::string& sql) = 0;
   virtual bool in_transaction() = 0;
   virtual void cancel() = 0;
+  /// The session's ASYNC builds that the listener in StoreOptions does not hear of.
+  virtual IndexNames unheard_builds() = 0;
   /// Reports a failed write to the trace. Nothing may follow.
   virtual void finish_trace() = 0;
 };

@@ -107,7 +107,7 @@ class LocalBackend final : public Backend {
 
   void trim_feed(const FeedPosition& position) override { store_.trim_feed(position).value(); }
 
-  void changes(const std::optional<FeedPosition>& after,
+  void changes(const std::optional<FeedPosition>& after, bool /*follow*/,
                const std::function<void(const ChangeBatch&)>& visit) override {
     FeedCursor feed = store_.changes(after).value();
     while (const ChangeBatch* const batch = feed.next().value()) visit(*batch);
@@ -122,6 +122,8 @@ class LocalBackend final : public Backend {
   bool in_transaction() override { return session_->in_transaction(); }
 
   void cancel() override { session_->cancel(); }
+
+  IndexNames unheard_builds() override { return {}; }
 
   void finish_trace() override {
     if (!store_.options().trace.empty()) store_.close().value();

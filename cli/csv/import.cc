@@ -115,7 +115,7 @@ class Import {
       return into_store(*reach_store(arguments_));
     // Most faults of a file show before there is a store.
     Layout layout = infer_layout();
-    with_store(arguments_, options_, [&](Backend& store) {
+    with_backend(arguments_, options_, [&](Backend& store) {
       into_new_table(store, layout);
       wait_for(store);
       return true;

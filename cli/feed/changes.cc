@@ -27,16 +27,18 @@ std::optional<std::string> chosen_table(Backend& store, const Arguments& argumen
   return table.name;
 }
 
-void print_changes(Backend& store, const std::optional<FeedPosition>& after, bool bulk,
+void print_changes(Backend& store, const std::optional<FeedPosition>& after, bool follow, bool bulk,
                    const std::optional<std::string>& table) {
   ProgressBar bar = ProgressBar::beside_results("reading the feed");
   const std::uint64_t last = store.feed_position().sequence;
   double done = 0;
-  store.changes(after, [&](const ChangeBatch& batch) {
+  store.changes(after, follow, [&](const ChangeBatch& batch) {
     bulk ? print_bulk_changes(batch, table) : print_change_line(batch);
+    if (follow) return flush_output();
     ++done;
     bar.show(done / (done + static_cast<double>(last - std::min(last, batch.position.sequence))));
   });
+  if (follow) tell("note: the store is not being served, so no more changes can come");
 }
 
 Exit run_changes(const Arguments& arguments) {
@@ -44,7 +46,9 @@ Exit run_changes(const Arguments& arguments) {
   const std::optional<FeedPosition> after = position_option(arguments, "after");
   const std::optional<FeedPosition> trim = position_option(arguments, "trim");
   const bool only_position = arguments.has("position");
-  if ((trim && only_position) || ((trim || only_position) && (after || arguments.has("format")))) {
+  const bool follow = arguments.has("follow");
+  if ((trim && only_position) ||
+      ((trim || only_position) && (after || follow || arguments.has("format")))) {
     fail_usage("--trim and --position print no changes, so each stands alone");
   }
   if (arguments.has("table") && !bulk) fail_usage("--table needs --format bulk");
@@ -56,7 +60,7 @@ Exit run_changes(const Arguments& arguments) {
     store->trim_feed(*trim);
     store->wait_for_background_work({});
   } else {
-    print_changes(*store, after, bulk, chosen_table(*store, arguments));
+    print_changes(*store, after, follow, bulk, chosen_table(*store, arguments));
   }
   return Exit::done;
 }
@@ -66,6 +70,8 @@ const Registration changes_command({
     .summary = "Print the change feed, one batch a line",
     .positionals = {{"STORE"}},
     .options = {{"after", "POSITION", "start after this position, and not at the oldest change"},
+                {"follow", "",
+                 "keep printing changes as they come, while the store is being served"},
                 {"format", "FORMAT",
                  "jsonl (the default), or bulk for the _bulk API of OpenSearch and Elasticsearch"},
                 {"table", "TABLE", "with --format bulk, only this table's changes"},

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "cli/failure.h"
 #include "cli/output/console.h"
 #include "cli/output/text.h"
 #include "cli/sql/script_file.h"
@@ -66,6 +67,9 @@ bool Runner::run_statement(const Script::Piece& piece) {
     print_reply(*reply, format_);
     flush_output();
     return true;
+  } catch (const Disconnected& failure) {
+    if (format_ == Format::json) print_json_error(failure.error());
+    throw;
   } catch (const Exception& failure) {
     bar_->clear();
     if (std::ferror(stdout) != 0) throw;  // No statement is at fault, and none could be answered.

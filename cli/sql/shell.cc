@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "cli/failure.h"
 #include "cli/output/console.h"
 #include "cli/output/text.h"
 #include "cli/sql/completion.h"
@@ -49,8 +50,14 @@ bool converse(LineEditor& editor, Runner& runner) {
 void run_shell(Backend& store, bool as_tenant, Runner& runner) {
   tell(fmt::format("regiondb {}. Statements end with ';'. Tab completes, Ctrl-D leaves.",
                    version()));
-  LineEditor editor(history_path(),
-                    [&](std::string_view line) { return complete_sql(store, as_tenant, line); });
+  LineEditor editor(history_path(), [&](std::string_view line) {
+    try {
+      return complete_sql(store, as_tenant, line);
+    } catch (const Disconnected&) {
+      // It must not pass through libedit. The next statement or prompt reports it.
+      return LineEditor::Completions();
+    }
+  });
   while (converse(editor, runner)) {
   }
 }

@@ -1,7 +1,6 @@
 #include <unistd.h>
 
 #include <mutex>
-#include <set>
 #include <thread>
 
 #include "cli/command.h"
@@ -33,6 +32,8 @@ class FailedBuilds {
   /// Tells of those whose index is still disabled for it. False if there is none.
   bool report(Backend& store) {
     const std::scoped_lock lock(mutex_);
+    indexes_.merge(store.unheard_builds());
+    if (indexes_.empty()) return false;
     bool any = false;
     for (const Schema& schema : store.schemas()) {
       for (const IndexInfo& index : schema.indexes) {
@@ -49,7 +50,7 @@ class FailedBuilds {
  private:
   std::thread::id statement_thread_ = std::this_thread::get_id();
   std::mutex mutex_;
-  std::set<std::pair<std::string, std::string>> indexes_;
+  IndexNames indexes_;
 };
 
 Format chosen_format(const Arguments& arguments) {
@@ -100,7 +101,7 @@ Exit run_sql(const Arguments& arguments) {
   FailedBuilds failed_builds;
   const auto listener = [&](const Event& event) { failed_builds.hear(event); };
   bool failed = false;
-  with_store(arguments, store_options(arguments, {.listener = listener}), [&](Backend& store) {
+  with_backend(arguments, store_options(arguments, {.listener = listener}), [&](Backend& store) {
     Runner runner(store, session, format, arguments.has("keep-going"));
     if (interactive) {
       const std::jthread watcher = ctrl_c.watch([&](int) { runner.cancel(); });

@@ -71,3 +71,9 @@ class ProgramTest(unittest.TestCase):
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)
         return process
+
+    def serve(self, store="db"):
+        """Serves a store that exists, and returns the server once it listens."""
+        server = self.start("serve", store)
+        self.assertIn(b"serving", server.stderr.readline())
+        return server

@@ -118,6 +118,24 @@ class Shell(ProgramTest):
         self.assertIn("\n5000\n", self.type("SELECT COUNT(*) FROM t;\n"))
         self.leave()
 
+    def test_a_served_store_has_completion_transactions_and_ctrl_c(self):
+        self.fill(5000)
+        self.make_cities()
+        self.serve()
+        self.open("--format", "csv")
+        self.assertIn("709037", self.type("SELECT POBLACIÓ\t FROM cit\t;\n"))
+        self.type("BEGIN;\n", "\nregiondb*> ")
+        self.type("ROLLBACK;\n")
+        self.type("SELECT * FROM t; DELETE FROM t;\n", "id,text")
+        self.assertIn("cancelled", self.type(CTRL_C))
+        # This one sends no rows, so only the server can stop it. It may not have begun at first.
+        self.type("SELECT 41 + 1 AS n; SELECT MAX(a.id + b.id + c.id) FROM t a, t b, t c;\n", "42")
+        while b"cancelled" not in self.unread:
+            os.write(self.terminal, CTRL_C.encode())
+            while select.select([self.terminal], [], [], 0.2)[0]:
+                self.unread += os.read(self.terminal, 1 << 16)
+        self.assertIn("5000", self.type("SELECT COUNT(*) FROM t;\n", "\n5000"))
+
     def test_progress_shows_on_a_terminal_and_not_in_a_pipe(self):
         # Rejects go to a pipe that is read late, which makes the import slow on any machine.
         self.fill(1)
