@@ -47,6 +47,9 @@ struct Planning {
 
   /// False if the statement is only being checked.
   bool runs_subqueries = true;
+  /// While it is described: the parameters' types, of which binding fills in those that are
+  /// missing.
+  std::span<Type> guessed_types{};
   /// The sets of IN subqueries may take this much memory, whatever `sort_bytes` says.
   std::uint64_t least_set_bytes = 0;
 

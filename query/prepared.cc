@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "engine/expression/typing.h"
+#include "query/bind/bind_query.h"
 #include "query/statements/explain.h"
 
 namespace regiondb::query {
@@ -30,6 +31,33 @@ Statement::Kind Prepared::kind() const {
   const bool writes = std::holds_alternative<Insert>(body) || std::holds_alternative<Change>(body);
   return writes && statement_.explain != Explain::plan ? Statement::Kind::write
                                                        : Statement::Kind::query;
+}
+
+Statement::Description Prepared::describe(std::vector<Type> types) const {
+  types.resize(statement_.parameter_count);
+  const std::vector<Value> nulls(types.size());
+  Context context(session_);
+  context.parameters = nulls;
+  const auto* select = std::get_if<Select>(&statement_.body);
+  const auto* insert = std::get_if<Insert>(&statement_.body);
+  const auto bind = [&](std::span<Type> guesses) -> Columns {
+    Planning planning{context, statement_, types};
+    planning.guessed_types = guesses;
+    // ON DUPLICATE KEY UPDATE takes a subquery only as its result.
+    planning.runs_subqueries = insert != nullptr && !insert->assignments.empty();
+    if (select != nullptr) return bind_query(*select, planning)->columns;
+    if (insert != nullptr || std::holds_alternative<Change>(statement_.body)) make_plan(planning);
+    return nullptr;
+  };
+  if (std::ranges::count(types, Type()) > 0) {
+    std::vector<Type> guesses = types;
+    bind(guesses);
+    std::ranges::replace_copy(guesses, types.begin(), Type(), Type::varchar());
+  }
+  if (statement_.explain != Explain::no) return {types, explain_columns()};
+  if (const auto* show = std::get_if<Show>(&statement_.body))
+    return {types, *run_show(*show, context).columns};
+  return {types, select != nullptr ? *bind({}) : std::vector<Column>()};
 }
 
 std::uint64_t Prepared::run_many(ParameterSets sets) {

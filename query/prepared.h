@@ -19,6 +19,7 @@ class Prepared {
   [[nodiscard]] const std::shared_ptr<SessionState>& session() const { return session_; }
   [[nodiscard]] Statement::Kind kind() const;
   [[nodiscard]] std::size_t parameter_count() const { return statement_.parameter_count; }
+  [[nodiscard]] Statement::Description describe(std::vector<Type> types) const;
   void run(Execution& execution, const std::vector<Value>& parameters);
   std::uint64_t run_many(ParameterSets sets);
 

@@ -15,19 +15,19 @@ std::string with_parameters(std::string_view sql, std::span<const Value> paramet
   if (sql.starts_with(byte_order_mark)) sql.remove_prefix(byte_order_mark.size());
   const std::string terminated(sql);
   std::string text;
+  std::size_t next = 0;
   for (std::string_view rest = terminated;;) {
     std::string_view piece = rest;
     const Lexeme lexeme = take_lexeme(rest);
     piece.remove_suffix(rest.size());
     if (lexeme == Lexeme::end) return text;
-    if (lexeme == Lexeme::blank || piece == ";" || piece == "?") {
+    if (lexeme == Lexeme::blank || lexeme == Lexeme::parameter || piece == ";") {
       if (!text.empty() && !text.ends_with(' ')) text += ' ';
     } else {
       text += piece;
     }
-    if (piece != "?") continue;
-    text += parameters.front().to_sql() + ' ';
-    parameters = parameters.subspan(1);
+    if (lexeme != Lexeme::parameter) continue;
+    text += parameters[piece == "?" ? next++ : parameter_number(piece) - 1U].to_sql() + ' ';
   }
 }
 

@@ -50,6 +50,10 @@ Statement::Kind Statement::kind() const { return prepared_->kind(); }
 
 std::size_t Statement::parameter_count() const { return prepared_->parameter_count(); }
 
+Result<Statement::Description> Statement::describe(std::vector<Type> known) const {
+  return engine::guarded([&] { return prepared_->describe(std::move(known)); });
+}
+
 Result<std::uint64_t> Statement::execute_many(std::span<const std::vector<Value>> parameter_sets) {
   return engine::guarded([&] { return prepared_->run_many(parameter_sets); });
 }

@@ -32,7 +32,7 @@ class Binder {
   /// Binds a column, aggregate, MATCH, parameter or subquery.
   virtual NodePtr resolve(const NodePtr& node);
   /// As `bind`, but allows a row value.
-  NodePtr bind_comparand(const NodePtr& node);
+  virtual NodePtr bind_comparand(const NodePtr& node);
   std::optional<std::size_t> find_column(std::string_view name);
 
  private:

@@ -83,12 +83,21 @@ class Statement {
   /// COMMIT, ROLLBACK and USE are `control`.
   enum class Kind : std::uint8_t { query, write, definition, control };
 
+  struct Description {
+    std::vector<Type> parameters{};
+    /// Empty unless it returns rows.
+    std::vector<Column> columns{};
+  };
+
   explicit Statement(std::shared_ptr<query::Prepared> prepared);
 
   [[nodiscard]] Kind kind() const;
   [[nodiscard]] std::size_t parameter_count() const;
+  /// What it takes and gives, without running it. A parameter that has no type in `known`, or
+  /// `Kind::null`, gets the one that its place calls for, or else VARCHAR.
+  [[nodiscard]] Result<Description> describe(std::vector<Type> known = {}) const;
 
-  /// Takes one value for each `?`, in order.
+  /// Takes one value for each `?`, in order, or for each of `$1` to the highest `$n`.
   Result<Reply> execute(const std::vector<Value>& parameters = {});
   /// Runs a write once for each set of values, until one fails, and counts the rows changed.
   /// Neighbouring sets of an INSERT or UPSERT may share a batch, and so fail together.

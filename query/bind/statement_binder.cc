@@ -9,6 +9,7 @@
 #include "engine/value/convert.h"
 #include "query/bind/bind_query.h"
 #include "query/bind/glued_words.h"
+#include "query/bind/parameter_types.h"
 #include "query/execute/accumulator.h"
 #include "query/plan/conditions.h"
 #include "query/plan/rebind.h"
@@ -35,6 +36,7 @@ StatementBinder::StatementBinder(Planning& planning, const Relation* relation,
 }
 
 Nodes StatementBinder::bind_terms(const NodePtr& condition, std::string_view clause) {
+  if (condition) guess_type(*condition, Type::boolean(), planning_.guessed_types);
   return condition ? conjuncts_of(bind_condition(condition, clause)) : Nodes();
 }
 
@@ -59,6 +61,7 @@ NodePtr StatementBinder::bind_time(const NodePtr& time) {
 NodePtr StatementBinder::bind_count(const NodePtr& count, std::string_view clause) {
   if (!count) return nullptr;
   NodePtr bound = bind_without_columns(count, clause);
+  guess_type(*bound, Type::bigint(), planning_.guessed_types);
   engine::require_kind(*bound, {Type::Kind::integer, Type::Kind::bigint}, clause, "an integer");
   return bound;
 }
@@ -66,6 +69,7 @@ NodePtr StatementBinder::bind_count(const NodePtr& count, std::string_view claus
 void StatementBinder::check_assignable(const Node& value, std::size_t position) const {
   const TableSpec& table = scope.members[0].relation->spec();
   const Column& column = table.columns[position];
+  guess_type(value, column.type, planning_.guessed_types);
   const bool text_to_time = value.type.kind == Type::Kind::varchar && engine::is_time(column.type);
   if (!text_to_time && !engine::comparable(value.type, column.type)) {
     engine::fail_at(value.place, ErrorCode::type_mismatch, "column {} of table {} is {}, not {}",
@@ -106,6 +110,12 @@ NodePtr StatementBinder::repeat(const SelectItem& item, Place place) {
                     limits::terms);
   }
   return item.expression;
+}
+
+NodePtr StatementBinder::bind_comparand(const NodePtr& node) {
+  NodePtr bound = Binder::bind_comparand(node);
+  if (!planning_.guessed_types.empty()) guess_operand_types(*bound, planning_.guessed_types);
+  return bound;
 }
 
 NodePtr StatementBinder::resolve(const NodePtr& node) {

@@ -62,6 +62,7 @@ class StatementBinder : public engine::Binder {
   template <typename Test>
   const Scope::Member& table_for(const Node& node, std::string_view user, const Test& test) const;
 
+  NodePtr bind_comparand(const NodePtr& node) override;
   NodePtr resolve(const NodePtr& node) override;
   NodePtr resolve_column(const Node& node);
   NodePtr resolve_parameter(const Node& node);

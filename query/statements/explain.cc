@@ -41,7 +41,7 @@ Outcome run_explain(Plan& plan, const Planning& planning, bool analyze,
   }
   std::vector<Key> rows;
   for (std::string& line : lines) rows.push_back({std::move(line)});
-  return listed_outcome({{"plan", Type::varchar()}}, std::move(rows));
+  return listed_outcome(explain_columns(), std::move(rows));
 }
 
 }  // namespace regiondb::query

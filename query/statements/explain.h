@@ -10,4 +10,6 @@ namespace regiondb::query {
 Outcome run_explain(Plan& plan, const Planning& planning, bool analyze,
                     std::chrono::steady_clock::time_point started);
 
+inline std::vector<Column> explain_columns() { return {{"plan", Type::varchar()}}; }
+
 }  // namespace regiondb::query

@@ -43,9 +43,17 @@ ParsedStatement parse(std::string_view sql) {
 }
 
 NodePtr Builder::parameter(const Span& span) {
-  return engine::make_node({.operation = Operation::parameter,
-                            .place = span.place,
-                            .slot = statement.parameter_count++});
+  const bool is_numbered = span.text != "?";
+  std::uint32_t& count = statement.parameter_count;
+  if (std::exchange(numbers_parameters_, is_numbered) != is_numbered && count > 0) {
+    engine::fail_at(span.place, ErrorCode::syntax, "a statement cannot have both ? and $n");
+  }
+  const std::uint32_t number = is_numbered ? parameter_number(span.text) : count + 1;
+  if (number == 0)
+    engine::fail_at(span.place, ErrorCode::syntax, "parameters are numbered from $1 to $65535");
+  count = std::max(count, number);
+  return engine::make_node(
+      {.operation = Operation::parameter, .place = span.place, .slot = number - 1});
 }
 
 NodePtr Builder::subquery(Operation operation, const Span& span, Select select, Nodes operands) {

@@ -28,6 +28,9 @@ struct Builder : DefinitionBuilder {
 
   Tokens tokens;
   ParsedStatement statement;
+
+ private:
+  bool numbers_parameters_ = false;
 };
 
 /// These fail where `make_node` gives an invalid node.

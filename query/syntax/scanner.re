@@ -2,6 +2,8 @@
 
 #include "query/syntax/scanner.h"
 
+#include <charconv>
+
 namespace regiondb::query {
 
 Lexeme take_lexeme(std::string_view& rest) {
@@ -35,6 +37,7 @@ Lexeme take_lexeme(std::string_view& rest) {
     letter (letter | digit)*               { return took(Lexeme::word); }
     number                                 { return took(Lexeme::number); }
     number (letter | ".")                  { return took(Lexeme::bad_number); }
+    "?" | "$" digit+                       { return took(Lexeme::parameter); }
     open_name ["]                          { return took(Lexeme::quoted_name); }
     open_text [']                          { return took(Lexeme::text); }
     [xX] open_text [']                     { return took(Lexeme::bytes); }
@@ -42,6 +45,12 @@ Lexeme take_lexeme(std::string_view& rest) {
     "<=" | ">=" | "<>" | "!=" | "==" | "||" { return took(Lexeme::symbol); }
     *                                      { return took(Lexeme::symbol); }
   */
+}
+
+std::uint16_t parameter_number(std::string_view lexeme) {
+  std::uint16_t number = 0;
+  std::from_chars(lexeme.data() + 1, lexeme.data() + lexeme.size(), number);
+  return number;
 }
 
 }  // namespace regiondb::query

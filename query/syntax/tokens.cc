@@ -73,6 +73,8 @@ int token_of(Lexeme lexeme, const Span& span) {
       return Token::TOKEN_TEXT;
     case Lexeme::bytes:
       return Token::TOKEN_BYTES;
+    case Lexeme::parameter:
+      return Token::TOKEN_QUESTION;
     case Lexeme::bad_number:
       engine::fail_at(span.place, ErrorCode::syntax, "a number is malformed");
     case Lexeme::unterminated:
