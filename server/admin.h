@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "regiondb/store.h"
+
+namespace regiondb::server {
+
+struct AdminRows {
+  std::vector<Column> columns{};
+  std::function<std::optional<std::vector<Value>>()> next{};
+};
+
+class Admin {
+ public:
+  Admin(Store store, std::optional<std::string> tenant);
+  ~Admin();
+  AdminRows run(std::string_view request, const std::vector<Value>& parameters,
+                std::stop_token stop);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace regiondb::server
