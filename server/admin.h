@@ -12,15 +12,19 @@
 
 namespace regiondb::server {
 
+/// `next` is empty at the end.
 struct AdminRows {
   std::vector<Column> columns{};
   std::function<std::optional<std::vector<Value>>()> next{};
 };
 
+/// Answers one connection's `REGIONDB` statements, which come from the regiondb program: see
+/// server/admin_wire.h.
 class Admin {
  public:
   Admin(Store store, std::optional<std::string> tenant);
   ~Admin();
+  /// `request` is the whole statement. It ends the one before, if that is still under way.
   AdminRows run(std::string_view request, const std::vector<Value>& parameters,
                 std::stop_token stop);
 
