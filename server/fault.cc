@@ -25,7 +25,7 @@ constexpr auto sql_states = std::to_array<SqlState>({
     {ErrorCode::not_found, "no function ", "42883"},
     {ErrorCode::not_found, "no schema ", "3F000"},
     {ErrorCode::not_found, "", "42704"},
-    {ErrorCode::already_exists, "table ", "42P07"},
+    {ErrorCode::already_exists, "a table ", "42P07"},
     {ErrorCode::already_exists, "", "42710"},
     {ErrorCode::constraint, "table ", "23505"},
     {ErrorCode::constraint, "duplicate ", "23505"},

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <optional>
 
 #include "regiondb/limits.h"
@@ -16,16 +17,18 @@ namespace {
 /// Reads a statement from its start. A copy can look ahead.
 class Words {
  public:
+  /// Thrown at a quotation or comment that never ends.
+  struct Unclosed {};
+
   explicit Words(std::string_view text) : rest_(text) { skip_blanks(); }
 
   /// A quotation's contents, a word or number in lower case, or one other byte. Empty at the end.
   std::string next() {
     std::string word;
-    if (rest_.starts_with('\'') || rest_.starts_with('"')) {
+    if (at_quotation()) {
       word = take_quotation();
     } else if (!rest_.empty()) {
-      const auto length = std::ranges::find_if_not(rest_, is_in_word) - rest_.begin();
-      word = rest_.substr(0, std::max<std::size_t>(length, 1));
+      word = rest_.substr(0, word_length());
       rest_.remove_prefix(word.size());
       boost::to_lower(word, std::locale::classic());
     }
@@ -37,7 +40,7 @@ class Words {
   bool take(std::string_view phrase) {
     Words ahead = *this;
     for (Words wanted(phrase); !wanted.rest_.empty();) {
-      if (ahead.next() != wanted.next()) return false;
+      if (ahead.at_quotation() || ahead.next() != wanted.next()) return false;
     }
     *this = ahead;
     return true;
@@ -51,8 +54,18 @@ class Words {
   }
 
  private:
-  static bool is_in_word(unsigned char c) {
-    return std::isalnum(c) != 0 || c == '_' || c == '.' || c == '-' || c >= 0x80;
+  [[nodiscard]] bool at_quotation() const {
+    return rest_.starts_with('\'') || rest_.starts_with('"');
+  }
+
+  /// A number may have a sign, and a name may have dots.
+  [[nodiscard]] std::size_t word_length() const {
+    const auto at = [&](std::size_t i) { return i < rest_.size() ? rest_[i] & 0xFF : 0; };
+    std::size_t length = at(0) == '-' ? 1 : 0;
+    while (std::isalnum(at(length)) != 0 || at(length) == '_' || at(length) >= 0x80 ||
+           (at(length) == '.' && std::isalpha(at(length + 1)) != 0))
+      ++length;
+    return std::max<std::size_t>(length, 1);
   }
 
   std::string take_quotation() {
@@ -81,10 +94,6 @@ class Words {
   }
 
   std::string_view rest_;
-
- public:
-  /// Thrown at a quotation or comment that never ends.
-  struct Unclosed {};
 };
 
 /// Whether they ask for READ ONLY. Serializable is as strict as any level.
@@ -146,11 +155,12 @@ std::optional<Intent> show_intent(Words& words) {
 }
 
 std::optional<Intent> function_intent(Words& words) {
+  if (words.take("current_user")) return Intent{Intent::Kind::function, "SELECT", "current_user"};
   constexpr std::string_view schema = "pg_catalog.";
   std::string name = words.next();
   if (name.starts_with(schema)) name.erase(0, schema.size());
-  const bool is_call = name == "version" || name == "current_database" || name == "pg_backend_pid";
-  if (is_call ? !words.take("()") : name != "current_user") return std::nullopt;
+  const bool is_known = name == "version" || name == "current_database" || name == "pg_backend_pid";
+  if (!is_known || !words.take("()")) return std::nullopt;
   return Intent{Intent::Kind::function, "SELECT", name};
 }
 
