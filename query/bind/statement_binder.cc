@@ -263,6 +263,7 @@ NodePtr StatementBinder::resolve_subquery(const Node& node) {
   const BoundQueryPtr query = bind_query(select, planning_);
   planning_.surroundings.outer = outer_;
   const NodePtr sought = node.operands.empty() ? nullptr : bind_comparand(node.operands[0]);
+  if (sought) guess_type(*sought, query->columns->front().type, planning_.guessed_types);
   return plan_subquery(node, sought, query, correlation.bindings, planning_);
 }
 

@@ -61,6 +61,7 @@ class Psycopg(ServedTest):
             ("SELECT SUBSTR(s, %s) || %s FROM every WHERE x = %s", ["3", "1", r"\000"], "71"),
             ("SELECT CASE WHEN %s THEN %s ELSE 2 END", ["on", "5"], 5),
             ("SELECT (SELECT MAX(i) FROM every WHERE f < %s)", ["1"], 2),
+            ("SELECT %s IN (SELECT i FROM every)", ["2"], True),
             ("SELECT %s", ["1"], "1"),
         ]:
             self.assertEqual(db.execute(sql, values).fetchall(), [(expected,)], sql)
