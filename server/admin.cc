@@ -37,6 +37,8 @@ Admin::Admin(Store store, std::optional<std::string> tenant)
 
 Admin::~Admin() { state_->end_latest(); }
 
+bool Admin::in_transaction() const { return state_->requests.has_transaction(); }
+
 AdminRows Admin::run(std::string_view request, const std::vector<Value>& parameters,
                      std::stop_token stop) {
   // The program connects as the store's owner even with --tenant, which it applies itself.

@@ -27,6 +27,8 @@ class Admin {
   /// `request` is the whole statement. It ends the one before, if that is still under way.
   AdminRows run(std::string_view request, const std::vector<Value>& parameters,
                 std::stop_token stop);
+  /// The program has left a transaction open. Ask only when no request's rows are left.
+  [[nodiscard]] bool in_transaction() const;
 
  private:
   struct State;

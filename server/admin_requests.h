@@ -16,6 +16,7 @@ class AdminRequests {
 
   /// One at a time.
   void answer(std::string_view name, wire::Unpacker arguments, AdminTask& task);
+  [[nodiscard]] bool has_transaction() const { return session_ && session_->in_transaction(); }
 
  private:
   // Each takes a request's arguments, and what it returns is sent.

@@ -68,6 +68,11 @@ class Backend {
   Settings settings;
   Session session;
 
+  /// Its own, or the regiondb program's.
+  [[nodiscard]] bool holds_transaction() const {
+    return session.in_transaction() || (admin_ && admin_->in_transaction());
+  }
+
  private:
   [[nodiscard]] Answer look_up(const Intent& intent) const;
   std::uint32_t oid_of_type(std::string_view name);

@@ -47,7 +47,7 @@ std::string command_tag(const Intent& intent, const Answer& answer, std::uint64_
 void Conversation::run(std::size_t max_message_bytes, const std::stop_token& closing) {
   become_ready();
   for (bool skips_to_sync = false; !closing.stop_requested();) {
-    if (portals_.empty() && !backend_.session.in_transaction()) channel_.await();
+    if (portals_.empty() && !backend_.holds_transaction()) channel_.await();
     const char type = channel_.read_type();
     const Request request = parse_request(type, channel_.read_body(max_message_bytes));
     if (std::holds_alternative<request::Terminate>(request)) return;

@@ -72,8 +72,8 @@ class ProgramTest(unittest.TestCase):
         self.addCleanup(process.kill)
         return process
 
-    def serve(self, store="db"):
+    def serve(self, store="db", *words):
         """Serves a store that exists, and returns the server once it listens."""
-        server = self.start("serve", store)
+        server = self.start("serve", store, *words)
         self.assertIn(b"serving", server.stderr.readline())
         return server

@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 import unittest
 
 from program import PATIENCE_SECONDS, PROGRAM, ProgramTest, run
@@ -201,6 +202,17 @@ class Reaching(ProgramTest):
         answers, errors = client.communicate(b"SELECT 1; SELECT 2;", PATIENCE_SECONDS)
         self.assertEqual(json.loads(answers)["error"]["code"], "io")
         self.assertIn(b"lost the connection to the server of db", errors)
+        self.assertEqual(client.returncode, 1)
+
+    def test_an_idle_transaction_is_dropped(self):
+        self.make()
+        self.serve("db", "--idle-limit", "1", "--max-connections", "1")
+        client = self.converse(b"BEGIN; DELETE FROM t;")
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while run("verify", "db", cwd=self.folder).returncode != 0:
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.2)
+        self.assertIn(b"silent", client.communicate(b"COMMIT;", PATIENCE_SECONDS)[1])
         self.assertEqual(client.returncode, 1)
 
     def test_a_reader_that_leaves_ends_only_its_command(self):
