@@ -10,8 +10,10 @@
 #include <system_error>
 #include <vector>
 
+#include "cli/backend/local.h"
 #include "cli/failure.h"
 #include "cli/file.h"
+#include "cli/open_store.h"
 #include "cli/output/console.h"
 
 namespace regiondb::cli {
@@ -119,7 +121,7 @@ bool is_vacant(const fs::path& directory) {
 void with_store(const fs::path& directory, const StoreOptions& options,
                 const std::function<bool(const Store&)>& work) {
   if (!is_vacant(directory)) {
-    work(Store::open(directory, options).value());
+    work(open_store(directory, options));
     return;
   }
   NewStore store(directory);
@@ -135,6 +137,16 @@ void with_store(const fs::path& directory, const StoreOptions& options,
     throw;
   }
   if (store.take_back()) tell("note: " + news);
+}
+
+void with_backend(const Arguments& arguments, const StoreOptions& options,
+                  const std::function<bool(Backend&)>& work) {
+  if (!is_vacant(arguments["STORE"])) {
+    work(*reach_store(arguments, options));
+    return;
+  }
+  with_store(arguments["STORE"], options,
+             [&](const Store& store) { return work(*local_backend(store)); });
 }
 
 }  // namespace regiondb::cli

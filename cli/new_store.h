@@ -3,7 +3,8 @@
 #include <filesystem>
 #include <functional>
 
-#include "regiondb/store.h"
+#include "cli/backend/backend.h"
+#include "cli/command.h"
 
 namespace regiondb::cli {
 
@@ -15,5 +16,8 @@ bool is_vacant(const std::filesystem::path& directory);
 /// that there was none.
 void with_store(const std::filesystem::path& directory, const StoreOptions& options,
                 const std::function<bool(const Store&)>& work);
+/// The same for STORE, which may also be one that is being served.
+void with_backend(const Arguments& arguments, const StoreOptions& options,
+                  const std::function<bool(Backend&)>& work);
 
 }  // namespace regiondb::cli
