@@ -1,0 +1,1 @@
+regiondb_tests(c)
