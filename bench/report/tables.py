@@ -42,6 +42,12 @@ COMPARISONS = [
     ("queries", "all ten", "rate", "regiondb", ["SQLite"]),
     ("queries", "all ten", "rate", "regiondb", ["regiondb, a tenth"]),
     ("search", "rare word", "rate", "MATCH", ["full scan"]),
+    *(
+        ("python", work, "rate", ours, [peer])
+        for work in ["executemany", "get", "lookup"]
+        for ours in ["regiondb", "regiondb autocommit"]
+        for peer in ["sqlite3", "sqlite3 after BEGIN"]
+    ),
 ]
 
 # The counters that each part shows beside its rate, with their headings.
