@@ -71,7 +71,8 @@ void check_same(const Settings& wanted, const Settings& present) {
 
 StoreShare::StoreShare(const std::filesystem::path& directory, const Settings& settings) {
   refuse_if_forked();
-  StoreOptions options;
+  // DB-API begins transactions unasked, and a program that only reads seldom ends them.
+  StoreOptions options{.widen_read_sets = true};
   for (const auto& [name, value] : settings) options.set(name, value).value();
 
   auto& [mutex, stores] = registry();

@@ -80,6 +80,9 @@ struct StoreOptions {
   /// A file to which sessions append their statements, as a trace for `regiondb simulate`. If a
   /// write to it fails, the recording ends, statements go on, and `Store::close` reports it.
   std::filesystem::path trace{};
+  /// Past `read_set_bytes` a transaction does not fail, but depends on all rows of the tables that
+  /// it reads: if it writes, any other writer to them is a conflict.
+  bool widen_read_sets = false;
 
   /// Sets a field from text, as the program's `--set` does. Sizes may end in KB, MB or GB.
   Result<void> set(std::string_view name, std::string_view value);

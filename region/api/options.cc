@@ -49,7 +49,7 @@ bool parse_truth_option(std::string_view name, std::string_view text) {
 
 Result<void> StoreOptions::set(std::string_view name, std::string_view value) {
   return engine::guarded([&] {
-    std::vector<std::string> known = {"sync", "read_only", "rocksdb", "trace"};
+    std::vector<std::string> known = {"sync", "read_only", "rocksdb", "trace", "widen_read_sets"};
     for (const auto& [option, field] : number_options) {
       known.emplace_back(option);
       if (!engine::same_name(name, option)) continue;
@@ -64,6 +64,8 @@ Result<void> StoreOptions::set(std::string_view name, std::string_view value) {
       sync = parse_truth_option("sync", value);
     } else if (engine::same_name(name, "read_only")) {
       read_only = parse_truth_option("read_only", value);
+    } else if (engine::same_name(name, "widen_read_sets")) {
+      widen_read_sets = parse_truth_option("widen_read_sets", value);
     } else {
       engine::fail(ErrorCode::invalid_argument, "no store option named {}{}", name,
                    engine::suggestion(name, known));

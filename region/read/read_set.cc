@@ -28,11 +28,22 @@ ReadSet::Source& ReadSet::source_of(const TableState& table, const Index* index)
 void ReadSet::count(const TableState& table, std::uint64_t bytes) {
   bytes_ += bytes;
   if (!is_overfull()) return;
+  if (may_widen_) return widen();
   engine::fail(ErrorCode::limit_exceeded,
                "the keys and ranges that the transaction has read, the last in table {}, are more "
                "than read_set_bytes ({}); read a range instead of many keys, or use a read-only "
                "transaction",
                table.name(), most_bytes_);
+}
+
+void ReadSet::widen() {
+  is_widened_ = true;
+  notes_keys_ = false;
+  bytes_ = 0;
+  for (auto& [id, source] : sources_) {
+    source.keys.clear();
+    source.scans.clear();
+  }
 }
 
 void ReadSet::add_key(const TableState& table, std::string_view primary_key) {
@@ -75,8 +86,8 @@ const TableState* ReadSet::touched_by(std::uint64_t source, std::string_view key
   const auto found = sources_.find(source);
   if (found == sources_.end()) return nullptr;
   const Source& read = found->second;
-  const bool touched =
-      key.empty() || read.keys.contains(key) || index::any_contains(read.passed, key);
+  const bool touched = is_widened_ || key.empty() || read.keys.contains(key) ||
+                       index::any_contains(read.passed, key);
   return touched ? read.table : nullptr;
 }
 

@@ -12,6 +12,7 @@
 
 #include "index/spans.h"
 #include "region/catalog/state.h"
+#include "regiondb/options.h"
 
 namespace regiondb::region {
 
@@ -40,9 +41,11 @@ class ReadSet {
     Timestamp first_deadline = engine::never;
   };
 
-  explicit ReadSet(std::uint64_t most_bytes) : most_bytes_(most_bytes) {}
+  explicit ReadSet(const StoreOptions& options)
+      : most_bytes_(options.read_set_bytes), may_widen_(options.widen_read_sets) {}
 
-  /// These two fail once it has outgrown its limit. The table's state must outlive it.
+  /// These two fail once it has outgrown its limit, unless it may widen. The table's state must
+  /// outlive it.
   void add_key(const TableState& table, std::string_view primary_key);
   /// The scan keeps the result up to date.
   std::shared_ptr<Progress> add_scan(const TableState& table, const Index* index,
@@ -63,8 +66,12 @@ class ReadSet {
  private:
   Source& source_of(const TableState& table, const Index* index);
   void count(const TableState& table, std::uint64_t bytes);
+  void widen();
 
   std::uint64_t most_bytes_;
+  bool may_widen_;
+  /// It stands for all keys of its sources, also of those yet to come.
+  bool is_widened_ = false;
   std::uint64_t bytes_ = 0;
   bool notes_keys_ = true;
   std::map<std::uint64_t, Source> sources_;

@@ -10,7 +10,7 @@ namespace regiondb::region {
 
 /// What makes a view a transaction's: reads see its writes, and are noted.
 struct Workspace {
-  explicit Workspace(std::uint64_t read_set_bytes) : reads(read_set_bytes) {}
+  explicit Workspace(const StoreOptions& options) : reads(options) {}
 
   Overlay writes;
   ReadSet reads;

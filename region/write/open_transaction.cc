@@ -76,7 +76,7 @@ OpenTransaction::OpenTransaction(const StoreOptions& options, const Storage& sto
       writer_(writer),
       shut_(std::move(shut)),
       gates_(locks_of(shut_)),
-      vantage_{.workspace = std::make_shared<Workspace>(options.read_set_bytes)},
+      vantage_{.workspace = std::make_shared<Workspace>(options)},
       workspace_(*vantage_.workspace) {
   if (shut_.empty()) {
     watch_.emplace(writer.conflicts());

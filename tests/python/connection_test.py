@@ -48,6 +48,33 @@ class Transactions(StoreTest):
         self.assertIsInstance(caught.exception, regiondb.OperationalError)
         self.assertEqual(self.db.execute("SELECT v FROM t").fetchall(), [(5,)])
 
+    def test_many_reads_depend_on_whole_tables_and_do_not_fail(self):
+        self.fill(200)
+        self.db.execute("CREATE LOCAL INDEX by_v ON t (v)")
+        for table in ["later", "unread"]:
+            self.db.execute(f"CREATE TABLE {table} (k BIGINT PRIMARY KEY)")
+        self.db.close()
+
+        def work(db, other_write):
+            with db:
+                for k in range(100):
+                    [row] = db.execute("SELECT k FROM t WHERE k = ?", [k])
+                    self.assertEqual(row, (k,))
+                    db.execute("SELECT k FROM t WHERE v = ?", [k + 10])
+                db.execute("SELECT k FROM later WHERE k = 1")
+                self.connect(autocommit=True).execute(other_write)
+                db.execute("UPSERT INTO t VALUES (199, 1)")
+
+        strict = self.connect(read_set_bytes=2000, widen_read_sets=False)
+        self.assertRaisesRegex(regiondb.OperationalError, "read_set_bytes", work, strict, "")
+        strict.close()
+        db = self.connect(read_set_bytes=2000)
+        for row in ["t VALUES (0, 1)", "t VALUES (99, 1)", "t VALUES (-1, 10)", "later VALUES (1)"]:
+            self.assertRaises(regiondb.ConflictError, work, db, f"UPSERT INTO {row}")
+        self.assertEqual(self.committed("SELECT v FROM t WHERE k = 199"), 0)
+        work(db, "UPSERT INTO unread VALUES (1)")
+        self.assertEqual(self.committed("SELECT v FROM t WHERE k = 199"), 1)
+
     def test_sql_may_begin_a_read_only_one(self):
         self.db.execute("BEGIN READ ONLY")
         self.assertRaises(regiondb.OperationalError, self.db.execute, "INSERT INTO t VALUES (1)")
