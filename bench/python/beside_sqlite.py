@@ -88,7 +88,7 @@ def read(db: Connection, begins: bool, work: str, rows: list[Row], seconds: floa
     column, sql = READS[work]
     cursor = db.cursor()
     calls, spent = 0, 0.0
-    while spent < seconds:
+    while calls == 0 or spent < seconds:
         wanted = random.choices(rows, k=READS_A_COMMIT)
         keys = [(row[column],) for row in wanted]
         start = time.perf_counter()
@@ -122,9 +122,10 @@ def measure_reads(
     # It then takes no file lock for each read.
     readers["sqlite3 after BEGIN"] = (readers["sqlite3"][0], True)
     for work in READS:
-        # Caches fill, and regiondb merges its files by itself.
+        # Caches fill, and after so many reads regiondb has merged its files by itself.
         for engine in engines:
-            read(*readers[engine.name], work, rows, 6 * seconds)
+            for _ in range(0, len(rows) // 4, READS_A_COMMIT):
+                read(*readers[engine.name], work, rows, 0)
         wait_until_idle()
         # In turns, as the machine's speed drifts.
         turns = [
@@ -153,8 +154,10 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             for name, rate in measure(rows, flags.benchmark_min_time, Path(folder)):
                 print(f"python/{name:36}{rate:12,.0f} a second", flush=True)
-                run = {"run_name": f"python/{name}", "run_type": "iteration", "family_index": 0}
-                runs.append({**run, "rate": rate, "rows": len(rows)})
+                runs.append({
+                    "run_name": f"python/{name}", "run_type": "iteration", "family_index": 0,
+                    "rate": rate, "rows": len(rows),
+                })
     flags.benchmark_out.write_text(json.dumps({"benchmarks": runs}))
 
 
