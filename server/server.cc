@@ -77,7 +77,6 @@ class Server::State {
   State& operator=(const State&) = delete;
   ~State() {
     service_.closing.request_stop();
-    asio::post(io_, [this] { close(); });
     thread_.join();
   }
 
@@ -96,15 +95,15 @@ class Server::State {
   void listen_on_tcp() {
     const std::string& address = service_.options.listen;
     try {
-      tcp_ = asio::ip::tcp::acceptor(io_, loopback_endpoint(address));
+      tcp_.emplace(io_, loopback_endpoint(address));
     } catch (const boost::system::system_error& failure) {
       refuse(failure.code() == asio::error::address_in_use ? ErrorCode::in_use : ErrorCode::io,
              "cannot listen on {}: {}", address, failure.code().message());
     }
     // Accepted sockets inherit it.
-    tcp_.set_option(asio::ip::tcp::no_delay(true));
-    port = tcp_.local_endpoint().port();
-    accept(tcp_);
+    tcp_->set_option(asio::ip::tcp::no_delay(true));
+    port = tcp_->local_endpoint().port();
+    accept(*tcp_);
   }
 
   template <typename Acceptor>
@@ -161,10 +160,14 @@ class Server::State {
     if (clients_.empty() && service_.closing.stop_requested()) timer_.cancel();
   }
 
-  /// A thread that is in a statement does not see its client go.
+  /// A thread that is in a statement sees neither its client go nor the server close.
   void watch() {
     const bool is_closing = service_.closing.stop_requested();
-    if (is_closing && clients_.empty()) return;
+    if (is_closing) {
+      socket_file_.reset();
+      tcp_.reset();
+      if (clients_.empty()) return;
+    }
     // By then each has had time for its last answer, and may be stuck on a client that is not
     // reading.
     constexpr int rounds_of_grace = 10;
@@ -177,16 +180,9 @@ class Server::State {
     timer_.async_wait([this](auto) { watch(); });
   }
 
-  void close() {
-    socket_file_.reset();
-    boost::system::error_code ignored;
-    tcp_.close(ignored);
-    timer_.cancel();
-  }
-
   server::Service service_;
   asio::io_context io_;
-  asio::ip::tcp::acceptor tcp_{io_};
+  std::optional<asio::ip::tcp::acceptor> tcp_;
   std::optional<server::SocketFile> socket_file_;
   asio::steady_timer timer_{io_};
   std::map<std::uint32_t, Client> clients_;

@@ -29,16 +29,16 @@ SocketFile::SocketFile(boost::asio::io_context& io, const std::filesystem::path&
   const Local::endpoint address(path.size() < sizeof sockaddr_un().sun_path
                                     ? path
                                     : fmt::format("/proc/self/fd/{}/{}", folder, socket_file_name));
+  const auto length = static_cast<socklen_t>(address.size());
 
   if (std::error_code unseen; std::filesystem::is_socket(path, unseen)) {
-    boost::system::error_code refusal;
-    Local::socket(io).connect(address, refusal);
-    if (!refusal) refuse(ErrorCode::in_use, "another server is listening on {}", path);
+    Local::socket probe(io, Local());
+    if (::connect(probe.native_handle(), address.data(), length) == 0)
+      refuse(ErrorCode::in_use, "another server is listening on {}", path);
     check(::unlinkat(folder, socket_file_name, 0) == 0);
   }
   acceptor.open();
-  check(::bind(acceptor.native_handle(), address.data(), static_cast<socklen_t>(address.size())) ==
-        0);
+  check(::bind(acceptor.native_handle(), address.data(), length) == 0);
   // Nobody can connect before `listen`.
   check(::fchmodat(folder, socket_file_name, S_IRUSR | S_IWUSR, 0) == 0);
   acceptor.listen();
