@@ -8,6 +8,9 @@
 namespace regiondb::server {
 namespace {
 
+/// Each may hold a sort's memory.
+constexpr std::size_t max_portals = 100;
+
 void check_formats(const Formats& formats, std::size_t count, std::string_view what) {
   if (!formats.suit(count))
     refuse(cause::wrong_count, "formats: {}, but {}: {}", formats.given.size(), what, count);
@@ -112,6 +115,7 @@ void Conversation::run_piece(const Script::Piece& piece) {
 void Conversation::run_simply(std::string_view sql) {
   const auto parsed = std::make_shared<Parsed>(backend_.parse(sql));
   if (parsed->intent.kind != Intent::Kind::execute) return run_whole({parsed});
+  check_cancelled();
   const auto target = backend_.statement_named(parsed->intent.name);
   without_place(
       [&] { run_whole({target, backend_.arguments_for(*target, parsed->intent.value)}); });
@@ -135,8 +139,8 @@ void Conversation::handle(const request::Bind& bind) {
   const std::string name(bind.portal);
   if (name.empty()) portals_.erase(name);
   if (portals_.contains(name)) refuse(cause::portal_exists, "portal \"{}\" already exists", name);
-  if (portals_.size() >= max_named_objects)
-    refuse(ErrorCode::limit_exceeded, "the connection has {} portals already", max_named_objects);
+  if (portals_.size() >= max_portals)
+    refuse(ErrorCode::limit_exceeded, "the connection has {} portals already", max_portals);
   portals_.emplace(name, Portal{.parsed = current_,
                                 .parameters = decode_parameters(bind, *current_),
                                 .formats = bind.result_formats,
@@ -173,7 +177,8 @@ void Conversation::handle(const request::Describe& describe) {
     Portal& portal = portal_named(describe.name);
     portal.told_columns = starts_when_described(*current_) ? started(portal).columns
                                                            : Backend::columns_of_change(*current_);
-    check_formats(portal.formats, portal.told_columns->size(), "columns");
+    if (!portal.told_columns->empty())
+      check_formats(portal.formats, portal.told_columns->size(), "columns");
     if (current_->statement) current_->told_columns = portal.told_columns;
     return channel_.send(row_description(*portal.told_columns, portal.formats));
   }
@@ -186,6 +191,13 @@ void Conversation::handle(const request::Describe& describe) {
   for (const std::uint32_t oid : current_->oids) parameters.int32(oid);
   channel_.send(parameters);
   channel_.send(row_description(columns, {}));
+}
+
+/// The client may now wait, and a cancel request meanwhile is for nothing.
+void Conversation::handle(request::Flush /*flush*/) {
+  canceller_.finish();
+  stop_.reset();
+  channel_.flush();
 }
 
 void Conversation::handle(const request::Close& close) {
@@ -215,11 +227,18 @@ void Conversation::check_cancelled() const {
 }
 
 Answer& Conversation::started(Portal& portal) {
-  if (portal.has_failed) refuse(ErrorCode::refused, "the portal has failed, and cannot go on");
+  if (portal.has_failed) refuse(ErrorCode::refused, "the portal has ended, and cannot go on");
   if (portal.answer) return *portal.answer;
-  check_cancelled();
+  // One of the program's requests sees the token itself, and then drops its earlier parts.
+  if (portal.parsed->intent.kind != Intent::Kind::admin) check_cancelled();
   portal.has_failed = true;
+  const bool was_in_transaction = backend_.session.in_transaction();
   portal.answer = backend_.start(*portal.parsed, portal.parameters, *stop_);
+  if (was_in_transaction && !backend_.session.in_transaction()) {
+    std::erase_if(portals_, [&](const auto& other) {
+      return &other.second != &portal && other.second.answer;
+    });
+  }
   portal.has_failed = false;
   for (const std::string& notice : portal.answer->notices) channel_.send(notice_response(notice));
   return *portal.answer;
@@ -233,7 +252,8 @@ void Conversation::send_rows(Portal& portal, std::int32_t most_rows) {
   // Drivers know this wording.
   if (!std::ranges::equal(told, answer.columns, {}, &Column::name, &Column::name))
     refuse(ErrorCode::unsupported, "cached plan must not change result type");
-  check_formats(portal.formats, told.size(), "columns");
+  // A write has been made by now, and must not seem to fail.
+  if (!told.empty()) check_formats(portal.formats, told.size(), "columns");
   const bool is_as_told = std::ranges::equal(told, answer.columns, is_same_kind);
   std::uint64_t count = 0;
   // Until the rows end well, as to go on after an error would leave one out.
@@ -251,7 +271,8 @@ void Conversation::send_rows(Portal& portal, std::int32_t most_rows) {
                       ? data_row(*row, told, portal.formats)
                       : data_row(converted_row(*row, answer.columns, told), told, portal.formats));
   }
-  portal.has_failed = false;
+  // To repeat this tag would acknowledge a later transaction.
+  portal.has_failed = intent.tag == "COMMIT";
   if (answer.next) return channel_.send({'s'});
   channel_.send(Response{'C'}.text(command_tag(intent, answer, count)));
 }

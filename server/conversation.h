@@ -45,7 +45,7 @@ class Conversation {
   void handle(const request::Describe& describe);
   void handle(const request::Close& close);
   void handle(const request::Execute& execute);
-  void handle(request::Flush /*flush*/) { channel_.flush(); }
+  void handle(request::Flush flush);
   void handle(request::Sync /*sync*/) { become_ready(); }
   void handle(request::Terminate /*terminate*/) {}
 

@@ -96,6 +96,9 @@ class Words {
   std::string_view rest_;
 };
 
+/// Of modes or values. What is left makes the statement a syntax error.
+constexpr int most_listed = 16;
+
 /// Whether they ask for READ ONLY. Serializable is as strict as any level.
 bool take_transaction_modes(Words& words) {
   constexpr std::array passed_over = {"isolation level serializable",
@@ -105,15 +108,17 @@ bool take_transaction_modes(Words& words) {
                                       "deferrable",
                                       "not deferrable",
                                       ","};
-  for (bool read_only = false;;) {
+  bool read_only = false;
+  for (int taken = 0; taken < most_listed; ++taken) {
     if (words.take("read only")) {
       read_only = true;
     } else if (words.take("read write")) {
       read_only = false;
     } else if (std::ranges::none_of(passed_over, [&](auto mode) { return words.take(mode); })) {
-      return read_only;
+      break;
     }
   }
+  return read_only;
 }
 
 std::optional<Intent> control_intent(std::string_view verb, Words& words) {
@@ -142,7 +147,8 @@ std::optional<Intent> set_intent(Words& words) {
   }
   if (words.take("default")) return Intent{Intent::Kind::reset, "SET", intent.name};
   intent.value = words.next();
-  while (words.take(",")) intent.value += ", " + words.next();
+  for (int taken = 0; taken < most_listed && words.take(","); ++taken)
+    intent.value += ", " + words.next();
   return intent;
 }
 

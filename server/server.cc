@@ -9,6 +9,7 @@
 #include <boost/asio/steady_timer.hpp>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/resource.h>
 
 #include <charconv>
 #include <map>
@@ -26,6 +27,13 @@ using AnySocket = asio::generic::stream_protocol::socket;
 using server::refuse;
 
 constexpr std::chrono::milliseconds watch_interval{100};
+
+/// For each way in. The store stops writing if it finds no descriptor, so half stay its own.
+std::size_t most_sockets() {
+  rlimit limit{};
+  ::getrlimit(RLIMIT_NOFILE, &limit);
+  return limit.rlim_cur / 4;
+}
 
 asio::ip::tcp::endpoint loopback_endpoint(std::string_view text) {
   const std::size_t colon = text.rfind(':');
@@ -131,7 +139,8 @@ class Server::State {
         clients_, [&](const auto& entry) { return entry.second.peer.is_local == is_local; });
     const int handle = socket.native_handle();
     close_on_exec(handle);
-    if (alike >= spare && alike - spare >= service_.options.max_connections)
+    if (alike >= most_sockets() ||
+        (alike >= spare && alike - spare >= service_.options.max_connections))
       return server::turn_away(service_, handle);
 
     do {

@@ -1,6 +1,7 @@
 """What drivers do not let one send, and clients that misbehave."""
 
 import os
+import resource
 import select
 import socket
 import struct
@@ -96,6 +97,47 @@ class Protocol(ServedTest):
         write = parse("UPDATE t SET kind = kind + 1 WHERE id = 0"), bind()
         self.assertEqual(client.ask(*write, execute(), execute(), SYNC), "12CCZ")
         self.assertEqual(db.execute("SELECT kind FROM t WHERE id = 0").fetchone(), (1,))
+
+    def test_a_portal_ends_with_its_transaction(self):
+        self.serve()
+        db, client = self.fill(5), self.client()
+        begin = message(b"Q", "BEGIN")
+        self.assertEqual(client.ask(begin), "CZ")
+        kinds = client.ask(
+            parse("SELECT id FROM t"), bind(portal="p"), execute("p", 1),
+            parse("ROLLBACK"), bind(), execute(), execute("p", 1), SYNC,
+        )
+        self.assertEqual(kinds, "12Ds12CE(34000)Z")
+        self.assertEqual(client.ask(begin), "CZ")
+        kinds = client.ask(
+            parse("COMMIT"), bind(portal="c"), execute("c"), parse("BEGIN"), bind(), execute(),
+            parse("DELETE FROM t"), bind(), execute(), execute("c"), SYNC,
+        )
+        self.assertEqual(kinds, "12C12C12CE(55000)Z")
+        self.assertEqual(db.execute("SELECT COUNT(*) FROM t").fetchone(), (5,))
+
+    def test_a_write_does_not_fail_for_its_result_formats(self):
+        self.serve()
+        self.fill(1)
+        two_formats = message(b"B", "", "", struct.pack("!5h", 0, 0, 2, 0, 1))
+        kinds = self.client().ask(parse("DELETE FROM t"), two_formats, execute(), SYNC)
+        self.assertEqual(kinds, "12CZ")
+
+    def test_portals_and_lists_are_bounded(self):
+        self.serve()
+        client = self.client()
+        binds = [bind(portal=f"p{number}") for number in range(101)]
+        self.assertEqual(client.ask(parse("SELECT 1"), *binds, SYNC), f"1{'2' * 100}E(54000)Z")
+        self.assertEqual(client.ask(parse("BEGIN " + "," * 1_000_000), SYNC), "E(42601)Z")
+
+    def test_clients_leave_the_store_its_descriptors(self):
+        self.serve("--max-connections", "1000")
+        db = self.fill(1)
+        resource.prlimit(self.server.pid, resource.RLIMIT_NOFILE, (256, 256))
+        silent = [self.dial() for _ in range(300)]
+        self.assertIn(b"53300", silent[-1].recv(1000))
+        db.execute("CREATE INDEX again ON t (kind)")
+        self.assertLess(len(os.listdir(f"/proc/{self.server.pid}/fd")), 128)
 
     def test_an_error_skips_to_sync(self):
         self.serve()
