@@ -183,11 +183,19 @@ class Protocol(ServedTest):
             request.sendall(struct.pack("!IIII", 16, 80877102, number, key))
             self.assertEqual(request.recv(1), b"")
 
-        for key, kinds in ((secret ^ 1, "DCZ"), (secret, "E(57014)Z")):
-            client.socket.sendall(parse("SELECT 1") + bind() + message(b"H"))
+        # While it waits for the client, there is nothing to cancel.
+        client.socket.sendall(parse("SELECT 1") + bind() + message(b"H"))
+        self.assertEqual(client.input.read(10), message(b"1") + message(b"2"))
+        cancel(secret)
+        self.assertEqual(client.ask(execute(), SYNC), "DCZ")
+
+        # These rows are more than the socket holds, so they wait to be read.
+        rows = parse("SELECT RPAD('x', 4000) FROM t") + bind() + execute() + SYNC
+        for key, ending in ((secret ^ 1, "DCZ"), (secret, "DE(57014)Z")):
+            client.socket.sendall(rows)
             self.assertEqual(client.input.read(10), message(b"1") + message(b"2"))
             cancel(key)
-            self.assertEqual(client.ask(execute(), SYNC), kinds)
+            self.assertEqual(client.ask()[-len(ending):], ending)
 
     def test_the_socket_is_its_owners(self):
         self.serve()
