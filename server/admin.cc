@@ -32,7 +32,7 @@ struct Admin::State {
   }
 };
 
-Admin::Admin(Store store, std::optional<std::string> tenant)
+Admin::Admin(Store store, const std::optional<std::string>& tenant)
     : state_(std::make_unique<State>(State{AdminRequests(std::move(store)), tenant.has_value()})) {}
 
 Admin::~Admin() { state_->end_latest(); }
@@ -40,7 +40,7 @@ Admin::~Admin() { state_->end_latest(); }
 bool Admin::in_transaction() const { return state_->requests.has_transaction(); }
 
 AdminRows Admin::run(std::string_view request, const std::vector<Value>& parameters,
-                     std::stop_token stop) {
+                     const std::stop_token& stop) {
   // The program connects as the store's owner even with --tenant, which it applies itself.
   if (state_->for_tenant)
     throw Exception({ErrorCode::refused, "a tenant may not make REGIONDB requests"});
@@ -50,12 +50,11 @@ AdminRows Admin::run(std::string_view request, const std::vector<Value>& paramet
   const std::vector<Column> columns = {{"items", Type::varbinary()}};
   if (request == "part") return {columns, [] { return std::nullopt; }};
 
-  const auto task = std::make_shared<AdminTask>(
-      [&requests = state_->requests, name = std::string(request),
-       arguments = std::exchange(state_->arguments, {})](AdminTask& self) {
-        requests.answer(name, wire::Unpacker(arguments), self);
-      },
-      stop);
+  const auto task =
+      std::make_shared<AdminTask>([&requests = state_->requests, name = std::string(request),
+                                   arguments = std::exchange(state_->arguments, {})](
+                                      AdminTask& self) { requests.answer(name, arguments, self); },
+                                  stop);
   state_->latest = task;
   return {columns, [task]() -> std::optional<std::vector<Value>> {
             std::optional<std::string> items = task->next();

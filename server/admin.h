@@ -22,11 +22,11 @@ struct AdminRows {
 /// server/admin_wire.h.
 class Admin {
  public:
-  Admin(Store store, std::optional<std::string> tenant);
+  Admin(Store store, const std::optional<std::string>& tenant);
   ~Admin();
   /// `request` is the whole statement. It ends the one before, if that is still under way.
   AdminRows run(std::string_view request, const std::vector<Value>& parameters,
-                std::stop_token stop);
+                const std::stop_token& stop);
   /// The program has left a transaction open. Ask only when no request's rows are left.
   [[nodiscard]] bool in_transaction() const;
 

@@ -33,7 +33,8 @@ void AdminRequests::call(wire::Unpacker& arguments) {
   }
 }
 
-void AdminRequests::answer(std::string_view name, wire::Unpacker arguments, AdminTask& task) {
+void AdminRequests::answer(std::string_view name, std::string_view packed, AdminTask& task) {
+  wire::Unpacker arguments(packed);
   using Self = AdminRequests;
   static const std::map<std::string_view, void (Self::*)(wire::Unpacker&)> requests = {
       {"hello", &Self::call<&Self::hello>},

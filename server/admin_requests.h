@@ -15,7 +15,7 @@ class AdminRequests {
   explicit AdminRequests(Store store) : store_(std::move(store)) {}
 
   /// One at a time.
-  void answer(std::string_view name, wire::Unpacker arguments, AdminTask& task);
+  void answer(std::string_view name, std::string_view packed, AdminTask& task);
   [[nodiscard]] bool has_transaction() const { return session_ && session_->in_transaction(); }
 
  private:
