@@ -44,8 +44,8 @@ struct Seek {
   /// For EXPLAIN: its likely route, which is null if several are combined, and its condition.
   const Route* route = nullptr;
   NodePtr condition{};
-  /// Once the run has done nearly as much work as to read all of `whole`, this takes over. Both may
-  /// be null.
+  /// Once the run has done a fair part of the work of reading all of `whole`, this takes over. Both
+  /// may be null.
   OperatorPtr by_hash{};
   std::shared_ptr<const Access> whole{};
 };

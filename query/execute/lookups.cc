@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "query/execute/joins.h"
-#include "query/execute/read.h"
 #include "query/execute/shown.h"
 
 namespace regiondb::query {
@@ -45,13 +44,11 @@ class HashLookup : public Operator {
 
 class IndexLookup : public Operator {
  public:
-  explicit IndexLookup(Seek seek) : seek_(std::move(seek)) {}
+  explicit IndexLookup(Seek seek) : seek_(std::move(seek)), scan_(scan_of(seek_.access)) {}
 
   Stream open(Context& context, Wanted wanted) const override {
     if (seek_.by_hash && has_sought_enough(context)) return seek_.by_hash->open(context, wanted);
-    Path path = seek_.access->path(context, wanted);
-    const bool is_ordered = path.is_ordered;
-    return {read_rows(*seek_.access, std::move(path), context), is_ordered};
+    return scan_->open(context, wanted);
   }
 
   bool explain(Context& /*context*/, Wanted /*wanted*/, Lines& lines) const override {
@@ -90,6 +87,7 @@ class IndexLookup : public Operator {
   }
 
   Seek seek_;
+  OperatorPtr scan_;
 };
 
 }  // namespace

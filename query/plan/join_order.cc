@@ -216,10 +216,8 @@ void JoinGraph::add(const BoundSource& source) {
 }
 
 std::size_t JoinGraph::member_at(std::size_t slot) const {
-  return std::ranges::find_if(
-             members,
-             [&](const Member& x) { return slot >= x.source->first && slot < x.source->end; }) -
-         members.begin();
+  const auto has_it = [&](const Member& x) { return is_within(*x.source, slot); };
+  return std::ranges::find_if(members, has_it) - members.begin();
 }
 
 Members JoinGraph::used_by(const Node& node) const {
