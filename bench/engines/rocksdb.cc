@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <thread>
 
+#include "engine/storage/rocksdb/tuning.h"
 #include "engine/storage/storage.h"
-#include "engine/storage/tuning.h"
 
 namespace regiondb::bench {
 namespace {

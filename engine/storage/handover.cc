@@ -16,7 +16,7 @@ Handover::Handover(Storage& storage, std::function<void()> check)
 }
 
 std::uint64_t Handover::add(SortedRun run) {
-  return run.is_short() ? add_records(run) : add_files(run);
+  return run.has_files() ? run.ingest_files(check_) : add_records(run);
 }
 
 void Handover::finish() { write_batch(); }
@@ -35,16 +35,6 @@ std::uint64_t Handover::add_records(SortedRun& run) {
     if (batch_.bytes() >= handover_batch_bytes) write_batch();
   });
   return bytes;
-}
-
-std::uint64_t Handover::add_files(SortedRun& run) {
-  run.cut();
-  while (!run.files().empty()) {
-    storage_.wait_for_room(run.family(), check_);
-    SortedRun file = run.take_first_file();
-    storage_.ingest({&file, 1});
-  }
-  return run.bytes();
 }
 
 void Handover::write_batch() {

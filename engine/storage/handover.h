@@ -25,7 +25,6 @@ class Handover {
 
  private:
   std::uint64_t add_records(SortedRun& run);
-  std::uint64_t add_files(SortedRun& run);
   void write_batch();
 
   Storage& storage_;

@@ -3,56 +3,59 @@
 #include <functional>
 #include <memory>
 #include <string_view>
+#include <utility>
 
 #include "engine/storage/storage.h"
 
 namespace regiondb::engine {
 
-/// Walks ranges of one family, one after another. A failed read throws, and so is never an early
-/// end. One thread at a time may use it, and only while its snapshot lasts.
-///
-/// While it heeds range deletes, an iterator of RocksDB before 8.7 may drop the error of a read
-/// that leads into the next file, and skip the rest of that level (facebook/rocksdb#11782, #11786).
-/// So there this one does not heed them. A store may move between releases, so under all of them an
-/// erased range is not used again until it has been purged.
-class Iterator {
+/// A back end's side of an `Iterator`.
+class IteratorBody {
  public:
-  /// Walks a range of which parts may have been erased. It may first read all of it, to meet any
-  /// error; `check` may throw to give that up.
-  static Iterator across_erasures(
-      const Storage& storage, Storage::Read read, KeyRange range,
-      const std::function<void()>& check = [] {});
-
-  /// Whether, with this release of RocksDB, it finds the keys of a range that is erased but not
-  /// purged.
-  static bool finds_erased_keys();
-
-  /// Stands on the first key of `range`, or if `reverse` on the last.
-  Iterator(const Storage& storage, Storage::Read read, KeyRange range, bool reverse = false);
-  Iterator(Iterator&& other) noexcept;
-  Iterator& operator=(Iterator&& other) noexcept;
-  ~Iterator();
-
-  /// Starts over on another range of the same family, which is cheaper than a new iterator.
-  void seek(KeyRange range);
-  void step();
-  /// From here on, blocks that it reads stay out of the cache. It must have a snapshot.
-  void stop_filling_cache();
-
+  virtual ~IteratorBody() = default;
+  virtual void seek(KeyRange range) = 0;
+  virtual void step() = 0;
+  virtual void stop_filling_cache() {}
+  [[nodiscard]] virtual std::string_view value() const = 0;
   [[nodiscard]] bool valid() const { return valid_; }
-  /// Both last until it moves.
   [[nodiscard]] std::string_view key() const { return key_; }
-  [[nodiscard]] std::string_view value() const;
 
- private:
-  void go_on();
-  void show_next_of_run();
-  void show_stored();
-
-  struct State;
-  std::unique_ptr<State> state_;
+ protected:
   bool valid_ = false;
   std::string_view key_;
+};
+
+/// Walks ranges of one family, one after another. A failed read throws, and so is never an early
+/// end. One thread at a time may use it, and only while its snapshot lasts.
+class Iterator {
+ public:
+  /// Walks a range of which parts may have been erased, and skips those. It may first read all of
+  /// it, to meet any error; `check` may throw to give that up.
+  static Iterator across_erasures(
+      const Storage& storage, Storage::Read read, KeyRange range,
+      const std::function<void()>& check = [] {}) {
+    return Iterator(storage.new_iterator_across_erasures(read, std::move(range), check));
+  }
+
+  /// Stands on the first key of `range`, or if `reverse` on the last.
+  Iterator(const Storage& storage, Storage::Read read, KeyRange range, bool reverse = false)
+      : body_(storage.new_iterator(read, std::move(range), reverse)) {}
+
+  /// Starts over on another range of the same family, which is cheaper than a new iterator.
+  void seek(KeyRange range) { body_->seek(std::move(range)); }
+  void step() { body_->step(); }
+  /// From here on, blocks that it reads stay out of the cache. It must have a snapshot.
+  void stop_filling_cache() { body_->stop_filling_cache(); }
+
+  [[nodiscard]] bool valid() const { return body_->valid(); }
+  /// Both last until it moves.
+  [[nodiscard]] std::string_view key() const { return body_->key(); }
+  [[nodiscard]] std::string_view value() const { return body_->value(); }
+
+ private:
+  explicit Iterator(std::unique_ptr<IteratorBody> body) : body_(std::move(body)) {}
+
+  std::unique_ptr<IteratorBody> body_;
 };
 
 }  // namespace regiondb::engine

@@ -2,54 +2,56 @@
 
 #include <cstdint>
 #include <functional>
-#include <future>
 #include <memory>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "engine/storage/storage.h"
 
 namespace regiondb::engine {
 
-/// Ascending keys of one family, for `Storage::ingest` or a `Handover`. A long run is written to
+/// A back end's side of a `SortedRun`.
+class RunBody {
+ public:
+  using Visit = std::function<void(std::string_view key, std::string_view value)>;
+
+  virtual ~RunBody() = default;
+  virtual void add(std::string_view key, std::string_view value) = 0;
+  virtual void replay(const Visit& visit) = 0;
+
+  // For runs that become files.
+  [[nodiscard]] virtual bool has_files() const { return false; }
+  virtual void cut() {}
+  virtual std::uint64_t ingest_files(const std::function<void()>& /*check*/) { return 0; }
+};
+
+/// Ascending keys of one family, for an ingestion or a `Handover`. A long run may be written to
 /// temporary files on a second thread, so a failure may show in a later call; the run is then of no
 /// use. One thread at a time may use it.
 class SortedRun {
  public:
-  SortedRun(Storage& storage, Family family);
-  SortedRun(SortedRun&& other) noexcept;
-  ~SortedRun();
+  SortedRun(Storage& storage, Family family) : body_(storage.new_run(family)), family_(family) {}
 
-  void add(std::string_view key, std::string_view value);
+  void add(std::string_view key, std::string_view value) { body_->add(key, value); }
   /// Ends the current file. A file whose keys span others that are being written makes ingestion
   /// flush, and stall the writers.
-  void cut();
-  /// Reads back what was added, for a run that is not to be ingested after all.
-  void replay(const std::function<void(std::string_view key, std::string_view value)>& visit);
-  /// Reads the first and the last block of each file, and holds them in the cache for as long as
-  /// the result lives. Ingestion reads them to learn a file's range, but RocksDB 7.8 does not look
-  /// at how that went: if it fails, the file goes in with no range, and its keys are lost.
-  [[nodiscard]] std::shared_ptr<const void> pin_ends() const;
+  void cut() { body_->cut(); }
+  /// Reads back what was added, once, for a run that is not to be ingested.
+  void replay(const RunBody::Visit& visit) { body_->replay(visit); }
+  /// Ingests one file at a time, each once there is room, and returns their bytes. `check` may
+  /// throw to give that up.
+  std::uint64_t ingest_files(const std::function<void()>& check) {
+    return body_->ingest_files(check);
+  }
 
-  [[nodiscard]] Family family() const;
-  /// It is all in memory, and not worth a file.
-  [[nodiscard]] bool is_short() const;
-  /// Call these four after `cut`. The bytes include those of files that have been taken.
-  SortedRun take_first_file();
-  [[nodiscard]] const std::vector<std::string>& files() const;
-  /// One for each file.
-  [[nodiscard]] const std::vector<KeyRange>& ranges() const;
-  [[nodiscard]] std::uint64_t bytes() const;
+  [[nodiscard]] Family family() const { return family_; }
+  /// False for one that is not worth a file.
+  [[nodiscard]] bool has_files() const { return body_->has_files(); }
+  /// For the back end that made it.
+  RunBody& body() { return *body_; }
 
  private:
-  struct Files;
-  Storage& storage_;
-  /// The second thread's while `writing_` is valid.
-  std::unique_ptr<Files> files_;
-  std::string records_;
-  /// Last, because its destructor waits for the thread.
-  std::future<void> writing_;
+  std::unique_ptr<RunBody> body_;
+  Family family_;
 };
 
 }  // namespace regiondb::engine

@@ -1,12 +1,11 @@
 #pragma once
 
-// The seam over RocksDB. Keys sort as plain bytes, and correctness rests on no comparator, merge
-// operator or compaction filter. Errors are `io` or `corruption`, and name the file.
+// The seam over a back end: families of keys that sort as plain bytes, with snapshots and atomic
+// batches. tests/storage/contract.h states what each must do.
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -15,18 +14,12 @@
 #include <string_view>
 
 #include "engine/sort/scratch.h"
-#include "regiondb/options.h"
 #include "regiondb/reports.h"
-
-namespace rocksdb {
-class Env;
-class Snapshot;
-class WriteBatch;
-}  // namespace rocksdb
 
 namespace regiondb::engine {
 
-struct Database;
+class IteratorBody;
+class RunBody;
 class SortedRun;
 
 /// Job records store these numbers.
@@ -35,6 +28,11 @@ inline constexpr std::array<std::string_view, 5> family_names = {"default", "row
                                                                  "global_index", "changes"};
 inline std::string_view name_of(Family family) {
   return family_names.at(static_cast<std::size_t>(family));
+}
+
+inline void for_each_family(const std::function<void(Family)>& visit) {
+  for (std::size_t family = 0; family < family_names.size(); ++family)
+    visit(static_cast<Family>(family));
 }
 
 /// A fetch of one row reads, decompresses and caches its whole block.
@@ -52,15 +50,35 @@ struct KeyRange {
   }
 };
 
-/// Any thread may use it. It must not outlive its storage, nor must anything below that is made
-/// from one.
-class Storage final : public Scratch {
+/// A state of a storage, which can be read for as long as this lives.
+class Moment {
  public:
-  using Snapshot = std::shared_ptr<const rocksdb::Snapshot>;
+  virtual ~Moment() = default;
+};
+
+/// A back end's side of a `Storage::Batch`.
+class BatchBody {
+ public:
+  virtual ~BatchBody() = default;
+  virtual void put(Family family, std::string_view key, std::string_view value) = 0;
+  virtual void erase(Family family, std::string_view key) = 0;
+  virtual void erase(const KeyRange& range) = 0;
+  virtual void clear() = 0;
+  [[nodiscard]] virtual bool empty() const = 0;
+  [[nodiscard]] virtual std::size_t bytes() const = 0;
+
+  bool is_ingestion = false;
+};
+
+/// Any thread may use it. Nothing that is made from it may outlive it.
+class Storage : public Scratch {
+ public:
+  using Snapshot = std::shared_ptr<const Moment>;
+  using Found = std::function<void(std::size_t, std::string_view)>;
 
   struct Read {
     /// Null for the latest state.
-    const rocksdb::Snapshot* snapshot = nullptr;
+    const Moment* snapshot = nullptr;
     /// Without it, a read also goes past the caches of rows and entries.
     bool fill_cache = true;
   };
@@ -68,101 +86,93 @@ class Storage final : public Scratch {
   /// Changes that are applied all or not at all.
   class Batch {
    public:
-    explicit Batch(const Storage& storage);
-    ~Batch();
-    void put(Family family, std::string_view key, std::string_view value);
-    void erase(Family family, std::string_view key);
-    /// An `Iterator` may still find its keys, so purge the range before it is used again.
-    void erase(const KeyRange& range);
-    void clear();
+    explicit Batch(const Storage& storage) : body_(storage.new_batch()) {}
+    void put(Family family, std::string_view key, std::string_view value) {
+      body_->put(family, key, value);
+    }
+    void erase(Family family, std::string_view key) { body_->erase(family, key); }
+    /// A get or an `Iterator` may still find its keys, so purge the range before it is used again.
+    void erase(const KeyRange& range) { body_->erase(range); }
+    void clear() { body_->clear(); }
     /// From now on its keys count as a rewrite's, and not as the log's.
-    void count_as_ingestion() { is_ingestion_ = true; }
-    [[nodiscard]] bool empty() const;
-    [[nodiscard]] std::size_t bytes() const;
+    void count_as_ingestion() { body_->is_ingestion = true; }
+    [[nodiscard]] bool empty() const { return body_->empty(); }
+    [[nodiscard]] std::size_t bytes() const { return body_->bytes(); }
+    /// For the back end that made it.
+    BatchBody& body() { return *body_; }
 
    private:
-    friend Storage;
-    const Database& database_;
-    std::unique_ptr<rocksdb::WriteBatch> batch_;
-    std::array<std::uint64_t, family_names.size()> family_bytes_{};
-    bool is_ingestion_ = false;
+    std::unique_ptr<BatchBody> body_;
   };
 
-  /// With `read_only`, calls that would change it fail with `refused`, and `sync` does nothing.
-  /// `env` lets a test put faults beneath RocksDB.
-  Storage(const std::filesystem::path& directory, const StoreOptions& options,
-          rocksdb::Env* env = nullptr);
-  ~Storage() override;
-  /// Does the destructor's work, and throws the first failure to write since the open. Either way
-  /// the directory is free. Nothing made from it may be left, and only the destructor may follow.
-  void close();
+  /// Does the destructor's work, and throws the first failure to write since the open. Nothing made
+  /// from it may be left, and only the destructor may follow.
+  virtual void close() = 0;
 
-  [[nodiscard]] Snapshot snapshot() const;
-  /// Null where `snapshot` would wait for `ingest_for_good`.
-  [[nodiscard]] Snapshot snapshot_at_once() const;
-  bool get(Family family, std::string_view key, Read read, std::string& value) const;
+  [[nodiscard]] virtual Snapshot snapshot() const = 0;
+  virtual bool get(Family family, std::string_view key, Read read, std::string& value) const = 0;
   /// Calls `found` with the position and the value of each key that exists. Keys may repeat.
-  void get_many(Family family, std::span<const std::string_view> keys, Read read,
-                const std::function<void(std::size_t, std::string_view)>& found) const;
+  virtual void get_many(Family family, std::span<const std::string_view> keys, Read read,
+                        const Found& found) const = 0;
+  virtual void write(Batch& batch, bool sync) = 0;
+  /// Leaves no trace of erased ranges, which ascend in one family. No snapshot may be older than
+  /// the erasure.
+  virtual void purge(std::span<const KeyRange> ranges) = 0;
+  void purge(const KeyRange& range) { purge({&range, 1}); }
 
-  /// Once one of these has failed, all later ones are refused: what the log holds is unknown.
-  void write(Batch& batch, bool sync);
-  void sync();
+  /// Both may count data that is dead but still takes space.
+  [[nodiscard]] virtual std::uint64_t estimate_bytes(const KeyRange& range) const = 0;
+  [[nodiscard]] virtual std::uint64_t estimate_keys(const KeyRange& range) const = 0;
+  /// Fills in what it knows of disk bytes, the cache and stalls.
+  virtual void report(Statistics& statistics) const = 0;
+
+  // For `Batch`, `Iterator` and `SortedRun`.
+
+  [[nodiscard]] virtual std::unique_ptr<BatchBody> new_batch() const = 0;
+  [[nodiscard]] virtual std::unique_ptr<IteratorBody> new_iterator(Read read, KeyRange range,
+                                                                   bool reverse) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<IteratorBody> new_iterator_across_erasures(
+      Read read, KeyRange range, const std::function<void()>& check) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<RunBody> new_run(Family family) = 0;
+
+  // The rest concern a log and files of its own. A back end that has none leaves them as they are.
+
+  virtual void sync() {}
+  [[nodiscard]] virtual bool can_ingest() const { return false; }
   /// Adds the runs' keys in one durable, atomic step, after making the log durable too. The runs do
-  /// not overlap each other.
-  void ingest(std::span<SortedRun> runs);
-  /// The same, but `snapshot` waits meanwhile. Then, unless there is an older snapshot, the files
-  /// need no sequence number, which RocksDB would soon rewrite them to be rid of.
-  void ingest_for_good(std::span<SortedRun> runs);
-  /// Waits for any checkpoint under way, as `ingest` would, and keeps the next from starting. Take
-  /// it before a lock that writers need and that is held across `ingest`.
-  [[nodiscard]] std::unique_lock<std::recursive_mutex> hold_off_checkpoints();
+  /// not overlap each other. `snapshot` waits meanwhile.
+  virtual void ingest_for_good(std::span<SortedRun> /*runs*/) {}
+  /// Null where `snapshot` would wait for `ingest_for_good`.
+  [[nodiscard]] virtual Snapshot snapshot_at_once() const { return snapshot(); }
+  /// Waits for any checkpoint under way, as an ingestion would, and keeps the next from starting.
+  /// Take it before a lock that writers need and that is held across an ingestion.
+  [[nodiscard]] virtual std::unique_lock<std::recursive_mutex> hold_off_checkpoints() { return {}; }
   /// For a job that is about to add much to a family. Waits until writers are far from being held
   /// back, or nothing is under way that would make room, or some seconds have passed. `check` may
   /// throw to give that up. Hold no lock that a writer needs.
-  void wait_for_room(Family family, const std::function<void()>& check) const;
+  virtual void wait_for_room(Family /*family*/, const std::function<void()>& /*check*/) const {}
   /// Less than this is not worth a file.
-  [[nodiscard]] std::uint64_t short_run_bytes() const { return short_run_bytes_; }
+  [[nodiscard]] virtual std::uint64_t short_run_bytes() const { return INT64_MAX; }
 
   /// Frees the disk space of a range that has been erased.
-  void reclaim(const KeyRange& range);
-  /// Leaves no trace of erased ranges, which ascend in one family. No snapshot may be older than
-  /// the erasure. If that cannot be done, the store refuses writes, so that the ranges stay unused
-  /// and reads go on.
-  void purge(std::span<const KeyRange> ranges);
-  void purge(const KeyRange& range) { purge({&range, 1}); }
-  void flush();
-  void flush(Family family);
-  void compact();
-  void compact(const KeyRange& range);
-  /// Compacts each family that is half deleted keys, or is read much and in many runs. Cheap if
-  /// there is none. One thread at a time may call it: after writes, and when reads call `due`.
-  void tidy();
+  virtual void reclaim(const KeyRange& /*range*/) {}
+  virtual void flush(Family /*family*/) {}
+  virtual void compact(const KeyRange& /*range*/) {}
+  void flush() {
+    for_each_family([&](Family family) { flush(family); });
+  }
+  void compact() {
+    for_each_family([&](Family family) { compact({family}); });
+  }
+  /// Clears away dead keys where that is due. Cheap if it is not. One thread at a time may call it:
+  /// after writes, and when reads call `due`.
+  virtual void tidy() {}
   /// Call it before any read.
-  void when_reads_want_tidying(std::function<void()> due);
-  /// Makes `reclaim` and both of these give up, now and from now on.
-  void stop_reclaiming();
+  virtual void when_reads_want_tidying(const std::function<void()>& /*due*/) {}
+  /// Makes `reclaim`, `compact` and `tidy` give up, now and from now on.
+  virtual void stop_reclaiming() {}
   /// Whether no flush or compaction is running or due.
-  [[nodiscard]] bool settled() const;
-
-  /// Both count write buffers, and data that is dead but not yet compacted away.
-  [[nodiscard]] std::uint64_t estimate_bytes(const KeyRange& range) const;
-  [[nodiscard]] std::uint64_t estimate_keys(const KeyRange& range) const;
-  /// Fills in the figures on disk bytes, the cache and stalls.
-  void report(Statistics& statistics) const;
-
-  std::unique_ptr<ScratchFile> new_scratch_file() override;
-
-  static std::string version();
-
- private:
-  void ingest(std::span<SortedRun> runs, bool holds_off_snapshots);
-
-  friend class Checkpoint;
-  friend class Iterator;
-  friend SortedRun;
-  std::unique_ptr<Database> database_;
-  std::uint64_t short_run_bytes_;
+  [[nodiscard]] virtual bool settled() const { return true; }
 };
 
 }  // namespace regiondb::engine

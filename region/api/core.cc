@@ -1,5 +1,6 @@
 #include "region/api/core.h"
 
+#include "engine/storage/rocksdb/rocks_storage.h"
 #include "region/jobs/background/size_policy.h"
 #include "region/jobs/recovery.h"
 
@@ -10,7 +11,7 @@ Core::Core(const std::filesystem::path& directory, StoreOptions store_options, H
       steps{std::move(hooks.on_step), std::move(hooks.on_closing)},
       upkeep{[this] { background.wake_after_write(); }, [this] { background.wake_all(); },
              [this](std::span<const KeyRange> ranges) { background.reclaim(ranges); }},
-      storage(directory, options, hooks.env),
+      back_end(std::make_unique<engine::RocksStorage>(directory, options, hooks.env)),
       filter_memory(options.filter_bytes),
       catalog(storage, options.read_only, options.clock),
       feed(options, storage, upkeep),

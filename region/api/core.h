@@ -49,7 +49,8 @@ class Core {
   Meters meters;
   Lifetime lifetime;
   TraceFile trace{options.trace};
-  Storage storage;
+  const std::unique_ptr<Storage> back_end;
+  Storage& storage = *back_end;
   LentScratch scratch{lifetime, storage};
   index::FilterMemory filter_memory;
   Catalog catalog;

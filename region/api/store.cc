@@ -1,3 +1,4 @@
+#include "engine/storage/rocksdb/rocks_storage.h"
 #include "region/api/handles.h"
 #include "region/jobs/inspect/verify.h"
 #include "region/jobs/retention/compact.h"
@@ -8,7 +9,7 @@ using engine::guarded;
 using region::Handles;
 
 std::string version() { return REGIONDB_VERSION; }
-std::string rocksdb_version() { return engine::Storage::version(); }
+std::string rocksdb_version() { return engine::RocksStorage::version(); }
 
 engine::Scratch& Store::scratch() const { return core_->scratch; }
 

@@ -3,7 +3,7 @@
 
 #include "region/jobs/backup.h"
 
-#include "engine/storage/checkpoint.h"
+#include "engine/storage/rocksdb/checkpoint.h"
 #include "region/catalog/stored_catalog.h"
 #include "region/feed/stored_feed.h"
 
@@ -13,7 +13,7 @@ namespace {
 /// Opens only the storage, so that no build or split starts in the copy.
 FeedPosition mark_as_copy(const std::filesystem::path& directory, StoreOptions options) {
   options.create_if_missing = options.read_only = false;
-  Storage storage(directory, options);
+  engine::RocksStorage storage(directory, options);
   std::ignore = load_tables(storage);
   FeedState feed = load_feed_state(storage);
   feed.role = Role::copy;
@@ -27,7 +27,7 @@ FeedPosition mark_as_copy(const std::filesystem::path& directory, StoreOptions o
 
 FeedPosition back_up(Storage& storage, const StoreOptions& options,
                      const std::filesystem::path& destination) {
-  engine::Checkpoint checkpoint(storage, destination);
+  engine::Checkpoint checkpoint(dynamic_cast<engine::RocksStorage&>(storage), destination);
   const FeedPosition position = mark_as_copy(checkpoint.path(), options);
   checkpoint.finish();
   return position;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/storage/storage.h"
+#include "engine/storage/rocksdb/rocks_storage.h"
 #include "region/catalog/stored_catalog.h"
 #include "tests/format/describe.h"
 #include "tests/support/store_test.h"
@@ -61,7 +61,7 @@ class FixtureTest : public testing::Test {
 
   [[nodiscard]] std::string format_of(const std::string& name) const {
     std::string version;
-    engine::Storage(copy_of(name), {}).get(engine::Family::catalog, "format", {}, version);
+    engine::RocksStorage(copy_of(name), {}).get(engine::Family::catalog, "format", {}, version);
     return version;
   }
 
@@ -174,7 +174,7 @@ TEST_F(Version1, EachTableTakesEachNewOption) {
 }
 
 TEST_F(Version1, TheFollowerHoldsAnUnfinishedRewrite) {
-  const engine::Storage storage(copy_of("follower"), {});
+  const engine::RocksStorage storage(copy_of("follower"), {});
   EXPECT_EQ(region::load_intents(storage, {}).size(), 1);
 }
 

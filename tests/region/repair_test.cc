@@ -1,4 +1,5 @@
 #include "engine/storage/iterator.h"
+#include "engine/storage/rocksdb/rocks_storage.h"
 #include "tests/support/store_test.h"
 
 namespace regiondb::test {
@@ -9,7 +10,7 @@ class Repairs : public StoreTest {
   /// Behind the store's back, overwrites the first key of a family with a value that is none.
   void spoil_first_of(engine::Family family) {
     close();
-    engine::Storage storage(path(), options);
+    engine::RocksStorage storage(path(), options);
     engine::Storage::Batch batch(storage);
     batch.put(family, engine::Iterator(storage, {}, {family}).key(), "\xff");
     storage.write(batch, true);

@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "engine/storage/iterator.h"
+#include "engine/storage/rocksdb/rocks_storage.h"
 #include "engine/value/text.h"
 
 namespace regiondb::test {
@@ -44,7 +45,7 @@ TEST_F(Stores, ANewerFormatIsRefusedByName) {
   store();
   close();
   {
-    Storage storage(path(), options);
+    engine::RocksStorage storage(path(), options);
     Storage::Batch batch(storage);
     batch.put(Family::catalog, "format", "3");
     storage.write(batch, true);
@@ -127,7 +128,7 @@ TEST_F(Stores, ColumnsComeAndGoWithoutRewritingRows) {
 }
 
 void pretend_another_icu(const std::filesystem::path& path) {
-  Storage storage(path, {});
+  engine::RocksStorage storage(path, {});
   Storage::Batch batch(storage);
   for (engine::Iterator record(storage, {}, {Family::catalog}); record.valid(); record.step()) {
     std::string value(record.value());

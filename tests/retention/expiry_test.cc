@@ -1,3 +1,4 @@
+#include "engine/storage/rocksdb/rocks_storage.h"
 #include "region/catalog/history_keys.h"
 #include "tests/retention/timed_test.h"
 
@@ -211,7 +212,7 @@ TEST_F(Expiring, ADamagedHistoryDoesNotStopTheSweep) {
     add_people(store(), table, 0, end);
   close();
   {
-    engine::Storage storage(path(), {});
+    engine::RocksStorage storage(path(), {});
     engine::Storage::Batch batch(storage);
     batch.put(engine::Family::rows, region::head_key("\x01\x81\x02"), "damaged");
     storage.write(batch, true);

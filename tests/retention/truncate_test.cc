@@ -1,3 +1,4 @@
+#include "engine/storage/rocksdb/rocks_storage.h"
 #include "region/catalog/stored_catalog.h"
 #include "tests/retention/timed_test.h"
 
@@ -73,9 +74,12 @@ TEST_F(Truncating, EachDayInTurnLeavesTheCatalogSmall) {
     for (std::int64_t id = 0; id < 400; id += 10) table.truncate_region_at({id + 5}).value();
   }
   close();
-  EXPECT_EQ(
-      region::load_tables(engine::Storage(path(), {})).at("people").layout->extents().ids().size(),
-      2);
+  EXPECT_EQ(region::load_tables(engine::RocksStorage(path(), {}))
+                .at("people")
+                .layout->extents()
+                .ids()
+                .size(),
+            2);
 }
 
 TEST_F(Truncating, EraseRangeShowsEachRowToObservers) {

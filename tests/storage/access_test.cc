@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "engine/failure.h"
-#include "engine/storage/checkpoint.h"
+#include "engine/storage/rocksdb/checkpoint.h"
 #include "tests/faults/driver/faulty_disk.h"
 #include "tests/storage/keys.h"
 #include "tests/support/store_test.h"
@@ -18,7 +18,7 @@ namespace regiondb::test {
 namespace {
 
 Result<void> try_to_open(const std::filesystem::path& path, const StoreOptions& options) {
-  return engine::guarded([&] { const Storage storage(path, options); });
+  return engine::guarded([&] { const RocksStorage storage(path, options); });
 }
 
 /// A storage of 200 rows, closed or killed. Half of them were written after its last flush.
@@ -26,7 +26,7 @@ class ReadOnlyStorage : public testing::TestWithParam<bool> {
  protected:
   static DiskImage written(bool killed) {
     FaultyDisk disk;
-    Storage storage(disk.path(), {}, disk.env());
+    RocksStorage storage(disk.path(), {}, disk.env());
     put_keys(storage, 0, 100);
     storage.flush();
     put_keys(storage, 100, 200);
@@ -44,7 +44,7 @@ INSTANTIATE_TEST_SUITE_P(Killed, ReadOnlyStorage, testing::Bool());
 TEST_P(ReadOnlyStorage, ReadsEverythingAndWritesNothing) {
   const auto modified = last_write_time(disk_.path()) - std::chrono::hours(1);
   last_write_time(disk_.path(), modified);
-  Storage storage(disk_.path(), reading_);
+  RocksStorage storage(disk_.path(), reading_);
   EXPECT_EQ(count_keys(storage), 200);
   EXPECT_TRUE(has_key(storage, 199));
   int found = 0;
@@ -69,11 +69,11 @@ TEST_P(ReadOnlyStorage, ReadsEverythingAndWritesNothing) {
 
 TEST_P(ReadOnlyStorage, SharesWithReadersAndNotWithAWriter) {
   {
-    const Storage first(disk_.path(), reading_);
-    EXPECT_EQ(count_keys(Storage(disk_.path(), reading_)), 200);
+    const RocksStorage first(disk_.path(), reading_);
+    EXPECT_EQ(count_keys(RocksStorage(disk_.path(), reading_)), 200);
     EXPECT_TRUE(fails(try_to_open(disk_.path(), {}), ErrorCode::in_use));
   }
-  const Storage writer(disk_.path(), {}, disk_.env());
+  const RocksStorage writer(disk_.path(), {}, disk_.env());
   EXPECT_TRUE(fails(try_to_open(disk_.path(), reading_), ErrorCode::in_use));
 }
 
@@ -84,7 +84,7 @@ TEST_P(ReadOnlyStorage, SpillsElsewhereAndClearsUp) {
     return Fault::none;
   });
   {
-    Storage storage(disk_.path(), reading_, disk_.env());
+    RocksStorage storage(disk_.path(), reading_, disk_.env());
     const auto file = storage.new_scratch_file();
     file->append("abc");
     std::string bytes(3, ' ');
@@ -98,9 +98,9 @@ TEST_P(ReadOnlyStorage, SpillsElsewhereAndClearsUp) {
 
 TEST_P(ReadOnlyStorage, CanBeBackedUp) {
   const TemporaryDirectory backups;
-  Storage storage(disk_.path(), reading_);
+  RocksStorage storage(disk_.path(), reading_);
   engine::Checkpoint(storage, backups.path() / "copy").finish();
-  EXPECT_EQ(count_keys(Storage(backups.path() / "copy", {})), 200);
+  EXPECT_EQ(count_keys(RocksStorage(backups.path() / "copy", {})), 200);
   EXPECT_TRUE(read_image(disk_.path()) == files_);
 }
 
@@ -115,14 +115,14 @@ TEST(MissingStorage, IsNotMadeForAReader) {
 TEST(ClosingStorage, ReportsAFailureAndFreesTheDirectory) {
   for (const std::string failing : {".log", ".sst", "SEAL"}) {
     FaultyDisk disk;
-    Storage storage(disk.path(), {}, disk.env());
+    RocksStorage storage(disk.path(), {}, disk.env());
     put_keys(storage, 0, 10);
     disk.before_each_call([&](const DiskCall& call) {
       return call.needs_space() && call.file.ends_with(failing) ? Fault::no_space : Fault::none;
     });
     EXPECT_TRUE(fails(engine::guarded([&] { storage.close(); }), ErrorCode::io, failing));
     disk.heal();
-    EXPECT_EQ(count_keys(Storage(disk.path(), {}, disk.env())), 10);
+    EXPECT_EQ(count_keys(RocksStorage(disk.path(), {}, disk.env())), 10);
   }
 }
 

@@ -24,7 +24,7 @@ std::set<std::filesystem::path> table_files_in(const std::filesystem::path& stor
 }
 
 /// Each flush of higher keys makes a file that no compaction needs to merge.
-void write_table_files(Storage& storage, int count) {
+void write_table_files(RocksStorage& storage, int count) {
   for (int number = 0; number < count; ++number) {
     put_keys(storage, number, number + 1);
     storage.flush();
@@ -49,12 +49,12 @@ INSTANTIATE_TEST_SUITE_P(Limits, FewDescriptors, testing::Values(128, 1024));
 TEST_P(FewDescriptors, ServeMoreTableFiles) {
   const int files = GetParam() + 76;
   {
-    Storage storage(disk_.path(), {}, disk_.env());
+    RocksStorage storage(disk_.path(), {}, disk_.env());
     write_table_files(storage, files);
   }
   EXPECT_GT(table_files_in(disk_.path()).size(), GetParam());
 
-  Storage storage(disk_.path(), {}, disk_.env());
+  RocksStorage storage(disk_.path(), {}, disk_.env());
   for (int number = 0; number < files; ++number) ASSERT_TRUE(has_key(storage, number));
   EXPECT_EQ(count_keys(storage), files);
   put_keys(storage, 0, files);
@@ -78,7 +78,7 @@ TEST_P(FewDescriptors, ServeOverAThousandIndexedTables) {
 TEST(ManyTableFiles, OneWithABadFooterIsNamedAtTheOpen) {
   FaultyDisk disk;
   {
-    Storage storage(disk.path(), {}, disk.env());
+    RocksStorage storage(disk.path(), {}, disk.env());
     write_table_files(storage, 60);
   }
   const std::filesystem::path damaged = *std::next(table_files_in(disk.path()).begin(), 30);
@@ -93,8 +93,8 @@ class ManyKeys : public testing::Test {
   static constexpr int end = 600'000;
 
   ManyKeys() {
-    Storage storage(disk_.path(), {.rocksdb = "block_based_table_factory={block_size=128}"},
-                    disk_.env());
+    RocksStorage storage(disk_.path(), {.rocksdb = "block_based_table_factory={block_size=128}"},
+                         disk_.env());
     engine::SortedRun run(storage, Family::rows);
     for (int number = 0; number < end; number += 2) {
       run.add(numbered_key(number), numbered_key(number));
@@ -102,7 +102,7 @@ class ManyKeys : public testing::Test {
     storage.ingest({&run, 1});
   }
 
-  static void look_up_all_over(const Storage& storage) {
+  static void look_up_all_over(const RocksStorage& storage) {
     for (int number = 0; number < end; number += 301) {
       ASSERT_EQ(has_key(storage, number), number % 2 == 0);
     }
@@ -121,17 +121,17 @@ TEST_F(ManyKeys, TakeNoMemoryBeyondTheCache) {
   const TemporaryDirectory empty;
   const auto held_by = [&](const std::filesystem::path& store, const auto& use) {
     const std::int64_t before = allocated();
-    const Storage storage(store, {.cache_bytes = cache_bytes});
+    const RocksStorage storage(store, {.cache_bytes = cache_bytes});
     use(storage);
     return allocated() - before;
   };
-  const std::int64_t by_any_store = held_by(empty.path(), [](const Storage&) {});
+  const std::int64_t by_any_store = held_by(empty.path(), [](const RocksStorage&) {});
   EXPECT_LT(held_by(disk_.path(), look_up_all_over) - by_any_store, 2 * cache_bytes);
 }
 
 TEST(BloomFilters, OfAStoreThatHasOutgrownItsCacheAreReadInParts) {
   FaultyDisk disk;
-  const auto reads_for_absent_keys = [&](Storage& storage) {
+  const auto reads_for_absent_keys = [&](RocksStorage& storage) {
     storage.tidy();
     storage.compact();
     std::atomic<int> reads;
@@ -146,7 +146,7 @@ TEST(BloomFilters, OfAStoreThatHasOutgrownItsCacheAreReadInParts) {
     disk.heal();
     return reads.load();
   };
-  Storage storage(disk.path(), {.cache_bytes = 256 << 10}, disk.env());
+  RocksStorage storage(disk.path(), {.cache_bytes = 256 << 10}, disk.env());
   put_keys(storage, 0, 20'000);
   EXPECT_EQ(reads_for_absent_keys(storage), 0);
   put_keys(storage, 0, 100'000);
@@ -155,7 +155,7 @@ TEST(BloomFilters, OfAStoreThatHasOutgrownItsCacheAreReadInParts) {
 
 TEST_F(ManyKeys, AreReadOnceIfTheCacheHasRoom) {
   std::atomic<int> reads;
-  const Storage storage(disk_.path(), {}, disk_.env());
+  const RocksStorage storage(disk_.path(), {}, disk_.env());
   disk_.before_each_call([&](const DiskCall& call) {
     if (call.kind == DiskCall::read) ++reads;
     return Fault::none;

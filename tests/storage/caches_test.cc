@@ -19,8 +19,8 @@ namespace {
 
 using Pairs = std::vector<std::pair<std::string, std::string>>;
 
-Pairs read_pairs(const Storage& storage, Storage::Read read, engine::KeyRange range, bool reverse,
-                 std::size_t most = SIZE_MAX) {
+Pairs read_pairs(const RocksStorage& storage, Storage::Read read, engine::KeyRange range,
+                 bool reverse, std::size_t most = SIZE_MAX) {
   Pairs pairs;
   for (engine::Iterator keys(storage, read, std::move(range), reverse); keys.valid(); keys.step()) {
     pairs.emplace_back(keys.key(), keys.value());
@@ -110,7 +110,7 @@ class CachedStorage : public testing::TestWithParam<std::uint64_t> {
 
   std::mt19937 random_{GetParam()};
   FaultyDisk disk_;
-  Storage storage_{
+  RocksStorage storage_{
       disk_.path(),
       {.cache_bytes = GetParam(), .rocksdb = "block_based_table_factory={block_size=256}"},
       disk_.env()};
@@ -198,7 +198,7 @@ TEST_P(CachedStorage, ThreadsSeeEachWriteWholeAndAtOnce) {
 
 TEST(ReadCaches, ServeASecondReadWithoutRocksdb) {
   FaultyDisk disk;
-  Storage storage(disk.path(), {}, disk.env());
+  RocksStorage storage(disk.path(), {}, disk.env());
   std::vector<engine::SortedRun> runs;
   runs.reserve(2);
   for (const Family family : {Family::rows, Family::global_index}) {
@@ -229,7 +229,7 @@ TEST(ReadCaches, ServeASecondReadWithoutRocksdb) {
 
 TEST(ReadCaches, ScansFindFilesThatWentInJustBeforeTheLogFailed) {
   FaultyDisk disk;
-  Storage storage(disk.path(), {}, disk.env());
+  RocksStorage storage(disk.path(), {}, disk.env());
   EXPECT_EQ(count_keys(storage), 0);
   engine::SortedRun run(storage, Family::rows);
   run.add(numbered_key(1), numbered_key(1));
@@ -245,7 +245,7 @@ TEST(ReadCaches, ScansFindFilesThatWentInJustBeforeTheLogFailed) {
 
 TEST(Overlap, RunsAreMergedOnceReadsFarOutnumberWrites) {
   const TemporaryDirectory directory;
-  Storage storage(directory.path(), {.cache_bytes = 0});
+  RocksStorage storage(directory.path(), {.cache_bytes = 0});
   int calls_for_tidying = 0;
   storage.when_reads_want_tidying([&] { ++calls_for_tidying; });
   for (int run = 0; run < 4; ++run) {

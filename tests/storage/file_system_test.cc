@@ -32,7 +32,7 @@ class NewFolders : public testing::Test {
 };
 
 TEST_F(NewFolders, OfAStoreAreEachSyncedInTheirParents) {
-  Storage(disk_.path() / "a/b/c/store/", {}, disk_.env()).sync();
+  RocksStorage(disk_.path() / "a/b/c/store/", {}, disk_.env()).sync();
   for (const char* const parent : {".", "a", "a/b", "a/b/c"}) {
     EXPECT_TRUE(was_synced(disk_.path() / parent)) << parent;
   }
@@ -62,13 +62,13 @@ class NoHardLinks : public testing::Test {
 };
 
 TEST_F(NoHardLinks, IngestionIsDurableAndLeavesNoTemporaryFile) {
-  Storage storage(disk_.path(), {}, disk_.env());
+  RocksStorage storage(disk_.path(), {}, disk_.env());
   ingest_keys(storage, 0, 200'000);
   EXPECT_GT(refusals_, 0);
   EXPECT_TRUE(is_empty(disk_.path() / "tmp"));
 
   const FaultyDisk after(disk_.image(Crash::power_cut));
-  EXPECT_EQ(count_keys(Storage(after.path(), {}, after.env())), 200'000);
+  EXPECT_EQ(count_keys(RocksStorage(after.path(), {}, after.env())), 200'000);
   put_keys(storage, 200'000, 200'001);
   EXPECT_EQ(count_keys(storage), 200'001);
 }

@@ -9,7 +9,7 @@
 namespace regiondb::test {
 namespace {
 
-void hand_over_keys(Storage& storage, int first, int end, const std::function<void()>& check) {
+void hand_over_keys(RocksStorage& storage, int first, int end, const std::function<void()>& check) {
   engine::SortedRun run(storage, Family::rows);
   for (int number = first; number < end; ++number) {
     run.add(numbered_key(number), numbered_key(number));
@@ -29,7 +29,7 @@ int count_table_files(const std::filesystem::path& store) {
 
 TEST(Handovers, MakeAFileOnlyOfALongRunAndCountBothAsIngestion) {
   const TemporaryDirectory directory;
-  Storage storage(directory.path(), {});
+  RocksStorage storage(directory.path(), {});
   hand_over_keys(storage, 0, 10'000, [] {});
   EXPECT_EQ(count_table_files(directory.path()), 0);
   Statistics statistics;
@@ -44,7 +44,7 @@ TEST(Handovers, MakeAFileOnlyOfALongRunAndCountBothAsIngestion) {
 
 TEST(Purges, ClearManyErasedRangesAndLeaveTheKeysBetweenThem) {
   const TemporaryDirectory directory;
-  Storage storage(directory.path(), {});
+  RocksStorage storage(directory.path(), {});
   ingest_keys(storage, 0, 500);
   put_keys(storage, 500, 1000);
   std::vector<engine::KeyRange> ranges;
@@ -60,7 +60,7 @@ TEST(Purges, ClearManyErasedRangesAndLeaveTheKeysBetweenThem) {
 
 TEST(Handovers, DoNotWaitForCompactionsThatWillNotCome) {
   const TemporaryDirectory directory;
-  Storage storage(directory.path(), {.rocksdb = "disable_auto_compactions=true"});
+  RocksStorage storage(directory.path(), {.rocksdb = "disable_auto_compactions=true"});
   for (int files = 0; files < 20; ++files) {
     put_keys(storage, 0, 10);
     storage.flush(Family::rows);
@@ -71,8 +71,8 @@ TEST(Handovers, DoNotWaitForCompactionsThatWillNotCome) {
 
 TEST(Handovers, WaitWhileLevelZeroIsHalfWayToSlowingWriters) {
   const TemporaryDirectory directory;
-  Storage storage(directory.path(), {.rocksdb = "level0_file_num_compaction_trigger=2;"
-                                                "level0_slowdown_writes_trigger=8"});
+  RocksStorage storage(directory.path(), {.rocksdb = "level0_file_num_compaction_trigger=2;"
+                                                     "level0_slowdown_writes_trigger=8"});
   rocksdb::Env& env = *rocksdb::Env::Default();
   const int compacting_threads = env.GetBackgroundThreads();
   env.SetBackgroundThreads(0);

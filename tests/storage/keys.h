@@ -5,12 +5,13 @@
 #include <string>
 
 #include "engine/storage/iterator.h"
+#include "engine/storage/rocksdb/rocks_storage.h"
 #include "engine/storage/sorted_run.h"
-#include "engine/storage/storage.h"
 
 namespace regiondb::test {
 
 using engine::Family;
+using engine::RocksStorage;
 using engine::Storage;
 
 inline std::string numbered_key(int number) { return fmt::format("{:08}", number); }
@@ -25,7 +26,7 @@ inline void put_keys(Storage& storage, int first, int end) {
 }
 
 /// The same, as one table file.
-inline void ingest_keys(Storage& storage, int first, int end) {
+inline void ingest_keys(RocksStorage& storage, int first, int end) {
   engine::SortedRun run(storage, Family::rows);
   for (int number = first; number < end; ++number) {
     run.add(numbered_key(number), numbered_key(number));

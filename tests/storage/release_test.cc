@@ -18,8 +18,8 @@ namespace {
 
 TEST(AnyRocksDb, WritesTableFormat5) {
   FaultyDisk disk;
-  Storage storage(disk.path(), {.rocksdb = "block_based_table_factory={block_size=512}"},
-                  disk.env());
+  RocksStorage storage(disk.path(), {.rocksdb = "block_based_table_factory={block_size=512}"},
+                       disk.env());
   put_keys(storage, 0, 10);
   storage.compact();
   put_keys(storage, 0, 10);
@@ -68,7 +68,7 @@ TEST(AnyRocksDb, TakesSafeOptions) {
   for (const std::string& setting : settings) {
     SCOPED_TRACE(setting);
     FaultyDisk disk;
-    Storage storage(disk.path(), {.rocksdb = setting}, disk.env());
+    RocksStorage storage(disk.path(), {.rocksdb = setting}, disk.env());
     put_keys(storage, 0, 3000);
     storage.compact();
     EXPECT_TRUE(has_key(storage, 1234));
@@ -79,7 +79,7 @@ TEST(AnyRocksDb, TakesSafeOptions) {
 TEST(AnyRocksDb, LeavesLevel0InAnOrderThatAnyOtherAccepts) {
   const TemporaryDirectory folder;
   {
-    Storage storage(folder.path(), {});
+    RocksStorage storage(folder.path(), {});
     ingest_keys(storage, 0, 300'000);
     // This write is older than the files, and is flushed after they have been merged.
     put_keys(storage, 400'000, 400'001);

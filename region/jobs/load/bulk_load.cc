@@ -18,7 +18,7 @@ namespace {
 enum Sorted : char { local_entry = 1, global_entry = 2, unique_claim = 3 };
 
 bool can_ingest(const Storage& storage, const TableState& table) {
-  return !table.layout->spec().change_feed && table.observers.empty() &&
+  return storage.can_ingest() && !table.layout->spec().change_feed && table.observers.empty() &&
          std::ranges::count(table.indexes, IndexState::building, &Index::state) == 0 &&
          !RangeWalk(storage, {}, all_states_in(*table.layout, {})).valid();
 }

@@ -154,7 +154,7 @@ class Build {
     }
     index.activity->bytes_written += bytes;
     // So that the runs of a group do not each hold a descriptor.
-    if (!run.is_short()) run.cut();
+    if (run.has_files()) run.cut();
     return run;
   }
 

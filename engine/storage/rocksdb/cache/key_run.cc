@@ -1,0 +1,65 @@
+#include "engine/storage/rocksdb/cache/key_run.h"
+
+#include <algorithm>
+
+namespace regiondb::engine {
+namespace {
+
+std::string_view start_shared_by(std::string_view a, std::string_view b) {
+  return a.substr(0, std::ranges::mismatch(a, b).in1 - a.begin());
+}
+
+}  // namespace
+
+KeyRun::KeyRun(std::span<const Record> records) {
+  if (records.empty()) return;
+  const std::string_view start = start_shared_by(records.front().key, records.back().key);
+  std::size_t bytes = start.size();
+  for (const auto& [key, value] : records) bytes += key.size() - start.size() + value.size();
+  bytes_.reserve(bytes);
+  cuts_.reserve(2 * records.size() + 1);
+  bytes_ += start;
+  cut();
+  for (const auto& [key, value] : records) {
+    bytes_ += key.substr(start.size());
+    cut();
+    bytes_ += value;
+    cut();
+  }
+}
+
+KeyRun::KeyRun(const KeyRun& first, const KeyRun& second) {
+  std::string keys;
+  keys.reserve(first.unpacked_bytes() + second.unpacked_bytes());
+  std::vector<Record> records;
+  records.reserve(first.size() + second.size());
+  for (const KeyRun* const run : {&first, &second}) {
+    for (std::size_t position = 0; position < run->size(); ++position) {
+      const std::size_t start = keys.size();
+      keys.append(run->shared()).append(run->tail(position));
+      records.push_back({std::string_view(keys).substr(start), run->value(position)});
+    }
+  }
+  *this = KeyRun(records);
+}
+
+std::size_t KeyRun::rank(std::string_view key) const {
+  // The run is seldom in the processor's caches, and asked for at once, its parts arrive together.
+  for (std::size_t cut = 0; cut < cuts_.size(); cut += 32) __builtin_prefetch(&cuts_[cut]);
+  for (std::size_t eighth = 0; eighth < 8; ++eighth)
+    __builtin_prefetch(&bytes_[bytes_.size() * eighth / 8]);
+  if (!key.starts_with(shared())) return key < shared() ? 0 : size();
+  key.remove_prefix(shared().size());
+  std::size_t less = 0;
+  for (std::size_t end = size(); less < end;) {
+    const std::size_t middle = (less + end) / 2;
+    if (tail(middle) < key) {
+      less = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  return less;
+}
+
+}  // namespace regiondb::engine

@@ -1,0 +1,102 @@
+#pragma once
+
+// What the files of this folder share. Nothing outside it includes this.
+
+#include <rocksdb/db.h>
+#include <rocksdb/listener.h>
+#include <rocksdb/snapshot.h>
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/storage/rocksdb/bloom_form.h"
+#include "engine/storage/rocksdb/cache/read_caches.h"
+#include "engine/storage/rocksdb/careful_files.h"
+#include "engine/storage/rocksdb/dead_keys.h"
+#include "engine/storage/rocksdb/directory.h"
+#include "engine/storage/rocksdb/overlap.h"
+#include "engine/storage/rocksdb/rocks_storage.h"
+#include "engine/storage/rocksdb/spare_cursors.h"
+#include "engine/storage/rocksdb/tuning.h"
+
+namespace regiondb::engine {
+
+/// Throws unless `status` is ok.
+void check(const rocksdb::Status& status);
+
+/// The end of `range`, for calls that need one.
+rocksdb::Slice end_of(const KeyRange& range);
+
+struct RocksMoment final : Moment {
+  explicit RocksMoment(rocksdb::DB& db) : taken(&db) {}
+  mutable rocksdb::ManagedSnapshot taken;
+};
+
+/// Null for the latest state.
+inline const rocksdb::Snapshot* snapshot_of(Storage::Read read) {
+  const auto* const moment = static_cast<const RocksMoment*>(read.snapshot);
+  return moment != nullptr ? moment->taken.snapshot() : nullptr;
+}
+
+/// Counts the bytes that reach files.
+class WriteMeter final : public rocksdb::EventListener {
+ public:
+  struct Causes {
+    std::atomic<std::uint64_t> log, flush, compaction, ingestion;
+  };
+
+  Causes& of(Family family) { return families_.at(static_cast<std::size_t>(family)); }
+  void OnTableFileCreated(const rocksdb::TableFileCreationInfo& file) override;
+
+  std::atomic<std::uint64_t> spilled_bytes;
+
+ private:
+  std::array<Causes, family_names.size()> families_;
+};
+
+struct Database {
+  Database(const std::filesystem::path& path, Access access, Tuning tuning, rocksdb::Env& env);
+  ~Database();
+
+  /// Closes RocksDB even if it throws.
+  void close();
+  void refuse_if_read_only() const;
+
+  [[nodiscard]] rocksdb::ColumnFamilyHandle* handle(Family family) const {
+    return handles[static_cast<std::size_t>(family)].get();
+  }
+  [[nodiscard]] Sequence sequence_of(Storage::Read read) const {
+    return read.snapshot != nullptr ? snapshot_of(read)->GetSequenceNumber()
+                                    : db->GetLatestSequenceNumber();
+  }
+
+  rocksdb::Env& env;
+  Directory directory;
+  std::shared_ptr<Health> health = std::make_shared<Health>();
+  std::shared_ptr<CarefulFiles> files;
+  std::unique_ptr<rocksdb::Env> careful_env;
+  std::shared_ptr<WriteMeter> meter = std::make_shared<WriteMeter>();
+  std::shared_ptr<SpareCursors> spare_cursors = std::make_shared<SpareCursors>();
+  std::shared_ptr<rocksdb::Statistics> statistics;
+  std::unique_ptr<rocksdb::DB> db;
+  std::vector<std::unique_ptr<rocksdb::ColumnFamilyHandle>> handles;
+  std::vector<std::uint32_t> family_ids;
+  std::unique_ptr<ReadCaches> caches;
+  std::optional<BloomForm> bloom_form;
+  DeadKeys dead_keys;
+  mutable Overlap overlap;
+  std::atomic<bool> reclaiming_stopped;
+  /// Odd while snapshots are held off.
+  std::atomic<std::uint64_t> snapshot_holds;
+
+  /// A checkpoint lists the files first and the log later. With an ingestion in between, it would
+  /// hold a rewrite's switch without its entries.
+  std::recursive_mutex ingestion_mutex;
+};
+
+}  // namespace regiondb::engine

@@ -1,0 +1,117 @@
+#include <boost/container/small_vector.hpp>
+
+#include <algorithm>
+
+#include "engine/storage/rocksdb/database.h"
+
+namespace regiondb::engine {
+namespace {
+
+bool was_found(const rocksdb::Status& status) {
+  if (!status.IsNotFound()) check(status);
+  return status.ok();
+}
+
+/// One call's gets: from the cache of rows, and else from RocksDB and into that cache.
+class Gets {
+ public:
+  Gets(const Database& database, Family family, Storage::Read read)
+      : database_(database),
+        family_(family),
+        read_(read),
+        is_cached_(family == Family::rows && read.fill_cache),
+        sequence_(database.sequence_of(read)) {
+    skip_perf_counters();
+  }
+
+  bool find_cached(std::string_view key, std::string& value) const {
+    return is_cached_ && database_.caches->find_row(key, sequence_, value);
+  }
+
+  bool read(std::string_view key, std::string& value) const {
+    const bool exists =
+        was_found(database_.db->Get(options_for(1), database_.handle(family_), key, &value));
+    if (exists) keep(key, value);
+    return exists;
+  }
+
+  /// `positions` ascend by their keys.
+  void read(std::span<const std::string_view> keys, std::span<const std::size_t> positions,
+            const Storage::Found& found) const {
+    // Values pin their blocks, so a long list goes in groups.
+    constexpr std::size_t group_size = 32;
+    std::array<rocksdb::Slice, group_size> group;
+    std::array<rocksdb::PinnableSlice, group_size> values;
+    std::array<rocksdb::Status, group_size> statuses;
+    for (auto next = positions.begin(); next != positions.end();) {
+      // Some releases of MultiGet answer wrongly when given a key twice.
+      std::size_t count = 0;
+      for (auto ahead = next; ahead != positions.end() && count < group_size; ++ahead) {
+        if (count == 0 || group[count - 1] != keys[*ahead]) group[count++] = keys[*ahead];
+      }
+      database_.db->MultiGet(options_for(count), database_.handle(family_), count, group.data(),
+                             values.data(), statuses.data(),
+                             /*sorted_input=*/true);
+      for (std::size_t i = 0; i < count; ++i) {
+        const bool exists = was_found(statuses[i]);
+        if (exists) keep(keys[*next], values[i].ToStringView());
+        for (; next != positions.end() && group[i] == keys[*next]; ++next) {
+          if (exists) found(*next, values[i].ToStringView());
+        }
+        values[i].Reset();
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] rocksdb::ReadOptions options_for(std::size_t keys) const {
+    rocksdb::ReadOptions options;
+    options.snapshot = snapshot_of(read_);
+    options.fill_cache = read_.fill_cache;
+    if (!is_cached_) return options;
+    database_.overlap.note_reads(family_, keys);
+    // Few of these blocks would be read again before they are evicted. Those that are read often,
+    // such as the files' indexes, still come in.
+    constexpr unsigned calls_per_fill = 16;
+    thread_local unsigned calls = 0;
+    if (database_.caches->has_too_many_rows()) options.fill_cache = ++calls % calls_per_fill == 0;
+    return options;
+  }
+
+  void keep(std::string_view key, std::string_view value) const {
+    if (is_cached_) database_.caches->add_row(key, value, sequence_);
+  }
+
+  const Database& database_;
+  Family family_;
+  Storage::Read read_;
+  bool is_cached_;
+  Sequence sequence_;
+};
+
+}  // namespace
+
+bool RocksStorage::get(Family family, std::string_view key, Read read, std::string& value) const {
+  const Gets gets(*database_, family, read);
+  return gets.find_cached(key, value) || gets.read(key, value);
+}
+
+void RocksStorage::get_many(Family family, std::span<const std::string_view> keys, Read read,
+                            const Found& found) const {
+  const Gets gets(*database_, family, read);
+  std::string value;
+  boost::container::small_vector<std::size_t, 8> missed;
+  for (std::size_t position = 0; position < keys.size(); ++position) {
+    if (gets.find_cached(keys[position], value)) {
+      found(position, value);
+    } else {
+      missed.push_back(position);
+    }
+  }
+  if (missed.size() == 1 && gets.read(keys[missed[0]], value)) found(missed[0], value);
+  if (missed.size() <= 1) return;
+  std::ranges::sort(missed, {}, [&](std::size_t position) { return keys[position]; });
+  gets.read(keys, {missed.data(), missed.size()}, found);
+}
+
+}  // namespace regiondb::engine
