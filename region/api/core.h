@@ -8,6 +8,7 @@
 #include "region/api/hooks.h"
 #include "region/api/lent_scratch.h"
 #include "region/api/trace_file.h"
+#include "region/catalog/own_catalog.h"
 #include "region/jobs/background/background.h"
 #include "region/jobs/follower.h"
 
@@ -53,7 +54,7 @@ class Core {
   Storage& storage = *back_end;
   LentScratch scratch{lifetime, storage};
   index::FilterMemory filter_memory;
-  Catalog catalog;
+  OwnCatalog catalog;
   Feed feed;
   Writer writer;
   Alterer alterer;

@@ -69,11 +69,13 @@ class ExpiryPause {
 
 /// What stays the same object through all of a table's states.
 struct TableLocks {
-  TableLocks(std::uint64_t id, std::string name) : id(id) { rename(std::move(name)); }
+  TableLocks(std::uint64_t id, const std::string& name) : id(id) { rename(name); }
 
   [[nodiscard]] const std::string& name() const { return *name_; }
-  /// Call it with the gate closed.
-  void rename(std::string name) { name_ = &names_.emplace_front(std::move(name)); }
+  /// Only the catalog calls it, under its lock.
+  void rename(const std::string& name) {
+    if (names_.empty() || names_.front() != name) name_ = &names_.emplace_front(name);
+  }
 
   const std::uint64_t id;
   Gate gate;

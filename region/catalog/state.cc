@@ -136,6 +136,15 @@ void TableState::discard_entries(Index& index) {
   }
 }
 
+void TableState::set_outdated_indexes_aside(std::string_view reason) {
+  for (Index& index : indexes) {
+    if (index.state != IndexState::active || index.rules == index.layout->rules()) continue;
+    index.state = IndexState::inactive;
+    index.failure = reason;
+  }
+  derive(nullptr);
+}
+
 void TableState::derive(const TableState* previous) {
   for (Index& index : indexes) {
     if (index.layout->is_global()) continue;

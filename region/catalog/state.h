@@ -126,6 +126,8 @@ struct TableState : TableRecord {
   Region& edit_region(std::size_t position);
   /// Forgets an index's entries, which publishing then erases.
   void discard_entries(Index& index);
+  /// Shows each index whose entries follow other rules than ours as inactive, for that `reason`.
+  void set_outdated_indexes_aside(std::string_view reason);
   /// Sets the derived members. `previous` is null for a new table.
   void derive(const TableState* previous);
 };

@@ -59,6 +59,15 @@ void Tables::put(std::shared_ptr<const TableState> table) {
   by_id_[id] = std::move(table);
 }
 
+void Tables::replace(const TableState* before, const std::shared_ptr<const TableState>& after) {
+  if (!after) return erase(*before);
+  if (const TableState* const namesake = find(after->name());
+      namesake != nullptr && namesake->locks != after->locks) {
+    engine::fail(ErrorCode::already_exists, "a table named {} already exists", after->name());
+  }
+  put(after);
+}
+
 void Tables::erase(const TableState& table) {
   const std::uint64_t id = table.layout->id();
   ids_by_name_hash_.erase(std::ranges::find_if(

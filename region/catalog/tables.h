@@ -29,6 +29,8 @@ class Tables {
   /// Adds a table, or replaces its state.
   void put(std::shared_ptr<const TableState> table);
   void erase(const TableState& table);
+  /// Either of those two, as one state may be null. Fails if the name is another table's.
+  void replace(const TableState* before, const std::shared_ptr<const TableState>& after);
 
  private:
   ById by_id_;

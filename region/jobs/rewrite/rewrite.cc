@@ -52,7 +52,7 @@ Rewrite::~Rewrite() {
 void Rewrite::begin() {
   engine::assert_that("a rewrite has its table's turn",
                       [&] { return LockOrder::holds(Rank::turn); });
-  if (writes_entries()) shop_.catalog.intend(locks_.id, scope_.filling);
+  if (writes_entries()) shop_.catalog.intend(locks_, scope_.filling);
   reach(Step::intended);
 
   std::vector<std::uint64_t> index_ids;
