@@ -70,12 +70,12 @@ std::int64_t SequenceCache::take(const Row& sequence, std::uint32_t count) {
   if (reserved.id != sequence["id"]) reserved = {};
   if (reserved.left < count || (count > 1 && sequence["cycle"].as<bool>())) {
     // It counts only once it is durable.
-    Reserved renewed = reserved;
+    Reserved renewed;
     const auto renew = [&](Row& latest, bool exists) {
       if (!exists || latest["id"] != sequence["id"])
         engine::fail(ErrorCode::not_found, "sequence {} has been dropped",
                      sequence["name"].to_string());
-      reserve(latest, count, renewed);
+      reserve(latest, count, renewed = reserved);
       return Edit::write;
     };
     if (!table_) table_ = store_.table(sequence_table).value();

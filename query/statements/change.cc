@@ -42,7 +42,7 @@ class ChangePlan : public Plan {
     if (!needs_snapshot()) {
       if (path.key && limit != 0 && may_exist(*path.key, context)) run.add(*path.key);
       const Result<void> written = engine::guarded([&] { run.batch.write(); });
-      if (written.ok()) return {.changed = run.changed};
+      if (written.ok()) return {.changed = run.batch.changed};
       // A damaged row cannot be shown to a Modifier, but its key is enough to delete it.
       const bool needs_no_row = assignments_.empty() && path.key && path.filter == nullptr;
       if (written.error().code != ErrorCode::corruption || !needs_no_row ||
@@ -66,7 +66,7 @@ class ChangePlan : public Plan {
     // While a cursor is open, a transaction keeps the versions that it can see.
     rows.reset();
     run.batch.write();
-    return {.changed = run.changed};
+    return {.changed = run.batch.changed};
   }
 
   void explain(Context& context, Lines& lines) override {
@@ -85,40 +85,26 @@ class ChangePlan : public Plan {
     const ChangePlan& plan;
     const Context& context;
     StatementBatch batch;
-    std::uint64_t changed = 0;
 
-    void add(Key key) {
+    /// With any values that were computed ahead.
+    void add(Key key, std::vector<Value> ahead = {}) {
       std::size_t bytes = 0;
       for (const Value& part : key) bytes += content_bytes(part);
-      Batch& steps = batch.step(key.size(), bytes);
+      for (const Value& value : ahead) bytes += content_bytes(value);
+      Batch& steps = batch.step(key.size() + ahead.size(), bytes);
       steps.modify(plan.relation_.table, std::move(key),
-                   [this](Row& row, bool exists) { return edit(row, exists); });
+                   batch.modifier([this, ahead = std::move(ahead)](Row& row, bool exists) {
+                     if (!exists) return Edit::keep;
+                     return edit_as(plan.relation_, row,
+                                    [&](Row& seen) { return change(seen, ahead); });
+                   }));
     }
 
-    /// With the values that were computed ahead.
-    void add(Key key, std::vector<Value> values) {
-      std::size_t bytes = 0;
-      for (const Value& part : key) bytes += content_bytes(part);
-      for (const Value& value : values) bytes += content_bytes(value);
-      Batch& steps = batch.step(key.size() + values.size(), bytes);
-      steps.modify(plan.relation_.table, std::move(key),
-                   [this, ahead = std::move(values)](Row& row, bool exists) {
-                     return edit(row, exists, &ahead);
-                   });
-    }
-
-    Edit edit(Row& row, bool exists, const std::vector<Value>* ahead = nullptr) {
-      batch.check_row(row);
-      return exists ? edit_as(plan.relation_, row, [&](Row& seen) { return change(seen, ahead); })
-                    : Edit::keep;
-    }
-
-    Edit change(Row& row, const std::vector<Value>* ahead) {
-      if (ahead == nullptr && !passes(plan.condition_.get(), row, context)) return Edit::keep;
-      ++changed;
+    Edit change(Row& row, const std::vector<Value>& ahead) {
+      if (!plan.computes_ahead_ && !passes(plan.condition_.get(), row, context)) return Edit::keep;
       if (plan.assignments_.empty()) return Edit::erase;
       plan.assignments_.assign(
-          row, ahead != nullptr ? *ahead : plan.assignments_.computed_for(row, context));
+          row, plan.computes_ahead_ ? ahead : plan.assignments_.computed_for(row, context));
       return Edit::write;
     }
   };

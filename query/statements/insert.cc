@@ -70,7 +70,7 @@ class InsertPlan : public Plan {
       if (line != 0 || (code != ErrorCode::type_mismatch && code != ErrorCode::out_of_range)) throw;
       engine::fail_at(place_of_misfit(context), code, "{}", message);
     }
-    return {.changed = run.changed};
+    return {.changed = run.batch.changed};
   }
 
   Outcome run_batch(Context& context, ParameterSets sets) override {
@@ -80,7 +80,7 @@ class InsertPlan : public Plan {
       add_values(run);
     }
     run.batch.write();
-    return {.changed = run.changed};
+    return {.changed = run.batch.changed};
   }
 
   /// Assignments are computed only when the batch is written, from the parameters of that time.
@@ -106,7 +106,6 @@ class InsertPlan : public Plan {
     const InsertPlan& plan;
     const Context& context;
     StatementBatch batch;
-    std::uint64_t changed = 0;
 
     template <typename ValueAt>
     void add(const Nodes& sources, const ValueAt& value_at) {
@@ -129,19 +128,18 @@ class InsertPlan : public Plan {
       const bool is_plain = !plan.relation_->wide;
       if (is_plain && plan.on_duplicate_ == Insert::OnDuplicate::refuse) {
         steps.insert(table, std::move(fields));
-        ++changed;
+        ++batch.changed;
       } else if (is_plain && plan.on_duplicate_ == Insert::OnDuplicate::merge) {
         steps.upsert(table, std::move(fields));
-        ++changed;
+        ++batch.changed;
       } else {
         Key key = plan.key_in(fields);
         if (plan.relation_->tenant) fields.pop_back();
         steps.modify(table, std::move(key),
-                     [this, given = std::move(fields)](Row& row, bool exists) {
-                       batch.check_row(row);
+                     batch.modifier([this, given = std::move(fields)](Row& row, bool exists) {
                        return edit_as(*plan.relation_, row,
                                       [&](Row& seen) { return edit(seen, exists, given); });
-                     });
+                     }));
       }
     }
 
@@ -159,7 +157,6 @@ class InsertPlan : public Plan {
           if (!plan.relation_->in_key(position)) row.values()[position] = fields[i].value;
         }
       }
-      ++changed;
       return Edit::write;
     }
   };

@@ -45,11 +45,26 @@ class StatementBatch {
   /// or the steps take several times that in memory, so that a statement cannot gather rows without
   /// bound before the store refuses it.
   Batch& step(std::size_t values, std::size_t value_bytes);
-  /// For a Modifier to call first: the columns may have changed since the statement was bound.
-  void check_row(const Row& row);
+  /// Counts the row, unless `change` keeps it. On a cluster
+  /// a Modifier may run again, so only its last run counts.
+  template <typename Change>
+  Modifier modifier(Change change) {
+    return [this, change = std::move(change), counted = 0U](Row& row, bool exists) mutable {
+      check_row(row);
+      const Edit edit = change(row, exists);
+      changed -= std::exchange(counted, edit == Edit::keep ? 0U : 1U);
+      changed += counted;
+      return edit;
+    };
+  }
   void write();
 
+  std::uint64_t changed = 0;
+
  private:
+  /// The columns may have changed since the statement was bound.
+  void check_row(const Row& row);
+
   const Relation& relation_;
   Context& context_;
   Batch batch_;
