@@ -114,6 +114,7 @@ class NewStore {
 }  // namespace
 
 bool is_vacant(const fs::path& directory) {
+  if (is_cluster_address(directory)) return false;
   const fs::path place = resolved(directory);
   return is_missing(place) || (access((place / ".").c_str(), R_OK) == 0 && names_in(place).empty());
 }

@@ -49,6 +49,9 @@ ServerOptions server_options(const Arguments& arguments) {
 Exit run_serve(const Arguments& arguments) {
   const ServerOptions options = server_options(arguments);
   const std::string& directory = arguments["STORE"];
+  if (is_cluster_address(directory))
+    fail(ErrorCode::unsupported,
+         "serve needs a directory; any number of processes may open a cluster's store themselves");
   const HeldSignals signals({SIGINT, SIGTERM});
   std::promise<void> ending;
   const std::jthread watcher = signals.watch([&ending, is_first = true](int) mutable {

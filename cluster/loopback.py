@@ -109,6 +109,8 @@ def start(directory: Path, replicas: int, transaction_seconds: int) -> str:
             node.start("mongod", f"--dbpath={node.folder}", f"--replSet={group}",
                        "--configsvr" if group == "config" else "--shardsvr",
                        "--wiredTigerCacheSizeGB=0.5", "--oplogSize=256",
+                       # A read of an idle shard may wait for its next sync.
+                       "--journalCommitInterval=3",
                        f"--setParameter=transactionLifetimeLimitSeconds={transaction_seconds}",
                        "--setParameter=shutdownTimeoutMillisForSignaledShutdown=0")
     for group, members in sets.items():

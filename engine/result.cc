@@ -38,6 +38,8 @@ std::string_view to_string(ErrorCode code) {
       return "corruption";
     case ErrorCode::conflict:
       return "conflict";
+    case ErrorCode::unknown_outcome:
+      return "unknown_outcome";
   }
   return "unknown";
 }

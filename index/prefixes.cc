@@ -26,6 +26,15 @@ std::string index_prefix(std::uint64_t local_index_id, std::string_view region_p
   return prefix;
 }
 
+bool is_of_no_index(std::string_view stored) try {
+  engine::take_number(stored);
+  engine::take_escaped(stored);
+  engine::take_number(stored);
+  return engine::take_number(stored) == 0;
+} catch (const Exception&) {
+  return false;
+}
+
 void make_stored_key(const IndexLayout& index, std::string_view region_prefix, std::string_view key,
                      std::string& stored) {
   stored = index.is_global() ? "" : region_prefix;

@@ -24,6 +24,8 @@ engine::Family family_of(const IndexLayout& index);
 /// In front of all of an index's entries in a region; a global index ignores the region.
 std::string index_prefix(const IndexLayout& index, std::string_view region_prefix);
 std::string index_prefix(std::uint64_t local_index_id, std::string_view region_prefix);
+/// Whether a key of `local_index` has the index id 0, under which a cluster keeps its own records.
+bool is_of_no_index(std::string_view stored);
 /// Replaces `stored` with the entry's whole key.
 void make_stored_key(const IndexLayout& index, std::string_view region_prefix, std::string_view key,
                      std::string& stored);

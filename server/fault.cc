@@ -46,6 +46,7 @@ constexpr auto sql_states = std::to_array<SqlState>({
     {ErrorCode::io, "", "58030"},
     {ErrorCode::corruption, "", "XX001"},
     {ErrorCode::conflict, "", "40001"},
+    {ErrorCode::unknown_outcome, "", "08007"},
 });
 
 std::string_view sqlstate_of(const Error& error) {

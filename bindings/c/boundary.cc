@@ -11,6 +11,7 @@ constexpr regiondb_status status_of(ErrorCode code) {
 }
 static_assert(status_of(ErrorCode::invalid_argument) == REGIONDB_INVALID_ARGUMENT);
 static_assert(status_of(ErrorCode::conflict) == REGIONDB_CONFLICT);
+static_assert(status_of(ErrorCode::unknown_outcome) == REGIONDB_UNKNOWN_OUTCOME);
 
 }  // namespace
 

@@ -83,7 +83,8 @@ StoreShare::StoreShare(const std::filesystem::path& directory, const Settings& s
   }
   if (open_ == nullptr) {
     // The program may change its working directory.
-    Store store = Store::open(directory.empty() ? directory : absolute(directory), options).value();
+    const bool is_path = !directory.empty() && !is_cluster_address(directory);
+    Store store = Store::open(is_path ? absolute(directory) : directory, options).value();
     open_ = &stores.emplace_back(Open{std::move(store), identity_of(directory), settings});
   }
   check_same(settings, open_->settings);

@@ -45,7 +45,7 @@ std::string_view cause_in(std::string_view message) {
 ErrorCode code_in(const PGresult* result) {
   const char* const field = PQresultErrorField(result, PG_DIAG_SOURCE_FUNCTION);
   const std::string_view text = field == nullptr ? "" : field;
-  for (int number = 0; number <= static_cast<int>(ErrorCode::conflict); ++number) {
+  for (int number = 0; number <= static_cast<int>(ErrorCode::unknown_outcome); ++number) {
     const auto code = static_cast<ErrorCode>(number);
     if (text.substr(0, text.find(' ')) == to_string(code)) return code;
   }

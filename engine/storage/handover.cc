@@ -10,8 +10,9 @@ constexpr std::size_t handover_batch_bytes = std::size_t{32} << 10;
 
 }  // namespace
 
-Handover::Handover(Storage& storage, std::function<void()> check)
-    : storage_(storage), check_(std::move(check)), batch_(storage) {
+Handover::Handover(Storage& storage, std::function<void()> check,
+                   std::function<void(Storage::Batch&)> write)
+    : storage_(storage), check_(std::move(check)), write_(std::move(write)), batch_(storage) {
   batch_.count_as_ingestion();
 }
 
@@ -38,7 +39,7 @@ std::uint64_t Handover::add_records(SortedRun& run) {
 }
 
 void Handover::write_batch() {
-  if (!batch_.empty()) storage_.write(batch_, /*sync=*/false);
+  if (!batch_.empty()) write_ ? write_(batch_) : storage_.write(batch_, /*sync=*/false);
   batch_.clear();
 }
 

@@ -15,8 +15,10 @@ namespace regiondb::engine {
 /// but they are durable with any later write. One thread at a time may use it.
 class Handover {
  public:
-  /// `check` is called while it waits, and may throw to give up.
-  Handover(Storage& storage, std::function<void()> check);
+  /// `check` is called while it waits, and may throw to give up. `write` stands in for the
+  /// storage's.
+  Handover(Storage& storage, std::function<void()> check,
+           std::function<void(Storage::Batch&)> write = {});
 
   /// Returns the bytes that the run takes in files or in the log.
   std::uint64_t add(SortedRun run);
@@ -29,6 +31,7 @@ class Handover {
 
   Storage& storage_;
   std::function<void()> check_;
+  std::function<void(Storage::Batch&)> write_;
   Storage::Batch batch_;
   /// What may still be written before the next wait.
   std::int64_t room_bytes_ = 0;

@@ -115,10 +115,25 @@ class Storage : public Scratch {
   virtual void get_many(Family family, std::span<const std::string_view> keys, Read read,
                         const Found& found) const = 0;
   virtual void write(Batch& batch, bool sync) = 0;
+  /// Replaces a record of the catalog by what `change` makes of it, unsynced. It is empty if it is
+  /// missing. The caller keeps this process's other threads out; `change` may run again.
+  virtual void update(std::string_view key, const std::function<void(std::string&)>& change) {
+    std::string record;
+    get(Family::catalog, key, {}, record);
+    change(record);
+    Batch batch(*this);
+    batch.put(Family::catalog, key, record);
+    write(batch, /*sync=*/false);
+  }
   /// Leaves no trace of erased ranges, which ascend in one family. No snapshot may be older than
   /// the erasure.
   virtual void purge(std::span<const KeyRange> ranges) = 0;
   void purge(const KeyRange& range) { purge({&range, 1}); }
+
+  /// Whether it lies on other machines, where other processes write it too.
+  [[nodiscard]] virtual bool is_shared() const { return false; }
+  /// A hint to one that is: these ranges of one family, which are apart, will soon be walked.
+  virtual void prefetch(std::span<const KeyRange> /*ranges*/, Read /*read*/) const {}
 
   /// Both may count data that is dead but still takes space.
   [[nodiscard]] virtual std::uint64_t estimate_bytes(const KeyRange& range) const = 0;

@@ -38,7 +38,8 @@ typedef enum regiondb_status {
   REGIONDB_IN_USE = -13,
   REGIONDB_IO = -14,
   REGIONDB_CORRUPTION = -15,
-  REGIONDB_CONFLICT = -16 /* The transaction is rolled back, and may commit if it is run again. */
+  REGIONDB_CONFLICT = -16, /* The transaction is rolled back, and may commit if it is run again. */
+  REGIONDB_UNKNOWN_OUTCOME = -17 /* A cluster gave no answer to a commit. */
 } regiondb_status;
 
 typedef enum regiondb_type {

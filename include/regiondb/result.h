@@ -27,7 +27,8 @@ enum class ErrorCode : std::uint8_t {
   in_use,
   io,
   corruption,
-  conflict,  ///< A transaction could not commit, and may if it is run again.
+  conflict,         ///< A transaction could not commit, and may if it is run again.
+  unknown_outcome,  ///< A cluster gave no answer to a commit, which is applied whole or not at all.
 };
 
 /// The enumerator's own spelling, such as "not_found".

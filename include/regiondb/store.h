@@ -34,10 +34,13 @@ class Core;
 std::string version();
 std::string rocksdb_version();
 
+/// Whether `Store::open` takes it for a store on a cluster, such as "mongodb://host:27017/shop".
+bool is_cluster_address(const std::filesystem::path& place);
+
 /// A handle to a directory of tables. Copies are cheap, and many threads may use them at once. The
 /// store closes at `close`, or when the last Store, Table, Snapshot, Cursor, Batch, Loader,
 /// Transaction and Session that came from it is gone. One process has it open for writing at a
-/// time.
+/// time, unless it is on a cluster.
 class Store {
  public:
   /// Recovers from any crash. Fails, changing nothing, on a directory that holds something else, on

@@ -1,6 +1,5 @@
 #include "region/api/core.h"
 
-#include "engine/storage/rocksdb/rocks_storage.h"
 #include "region/jobs/background/size_policy.h"
 #include "region/jobs/recovery.h"
 
@@ -11,19 +10,28 @@ Core::Core(const std::filesystem::path& directory, StoreOptions store_options, H
       steps{std::move(hooks.on_step), std::move(hooks.on_closing)},
       upkeep{[this] { background.wake_after_write(); }, [this] { background.wake_all(); },
              [this](std::span<const KeyRange> ranges) { background.reclaim(ranges); }},
-      back_end(std::make_unique<engine::RocksStorage>(directory, options, hooks.env)),
-      filter_memory(options.filter_bytes),
-      catalog(storage, options.read_only, options.clock),
+      // A filter would not hear of other processes' writes.
+      filter_memory(is_cluster_address(directory) ? 0 : options.filter_bytes),
+      foundation(lay_foundation(directory, options, hooks, lifetime.ending())),
       feed(options, storage, upkeep),
-      writer(options, storage, catalog, feed, meters, steps, upkeep),
+      writer(options, storage, catalog, feed, meters, steps, upkeep, foundation.arbiter.get()),
       alterer(options, storage, catalog, feed, upkeep),
-
-      workshop{
-          options, storage, catalog,           feed,
-          writer,  alterer, filter_memory,     meters,
-          steps,   upkeep,  lifetime.ending(), [this](const Event& event) { announce(event); }},
+      workshop{options,
+               storage,
+               catalog,
+               feed,
+               writer,
+               alterer,
+               filter_memory,
+               meters,
+               steps,
+               upkeep,
+               foundation.peers.get(),
+               lifetime.ending(),
+               [this](const Event& event) { announce(event); }},
       background(workshop) {
-  if (!options.read_only) recover(workshop);
+  // On a cluster, unfinished work may be a living process's.
+  if (!options.read_only && !storage.is_shared()) recover(workshop);
   background.allow_sweeps();
   background.wake_all();
 }

@@ -5,10 +5,9 @@
 #include <mutex>
 #include <stop_token>
 
-#include "region/api/hooks.h"
+#include "region/api/foundation.h"
 #include "region/api/lent_scratch.h"
 #include "region/api/trace_file.h"
-#include "region/catalog/own_catalog.h"
 #include "region/jobs/background/background.h"
 #include "region/jobs/follower.h"
 
@@ -50,11 +49,11 @@ class Core {
   Meters meters;
   Lifetime lifetime;
   TraceFile trace{options.trace};
-  const std::unique_ptr<Storage> back_end;
-  Storage& storage = *back_end;
-  LentScratch scratch{lifetime, storage};
   index::FilterMemory filter_memory;
-  OwnCatalog catalog;
+  const Foundation foundation;
+  Storage& storage = *foundation.storage;
+  Catalog& catalog = *foundation.catalog;
+  LentScratch scratch{lifetime, storage};
   Feed feed;
   Writer writer;
   Alterer alterer;

@@ -53,6 +53,7 @@ Result<FeedPosition> Store::backup(const std::filesystem::path& destination) con
 
 Result<FeedPosition> Store::feed_position(const std::optional<Snapshot>& snapshot) const {
   return core_->serve([&] {
+    core_->feed.check_available();
     const region::SnapshotHandle* const held =
         snapshot ? &region::Handles::handle_of(*snapshot) : nullptr;
     if (held != nullptr && held->core != core_) {
@@ -67,19 +68,31 @@ Result<FeedPosition> Store::feed_position(const std::optional<Snapshot>& snapsho
 }
 
 Result<FeedCursor> Store::changes(const std::optional<FeedPosition>& after) const {
-  return core_->serve([&] { return region::Handles::feed_cursor(core_, after); });
+  return core_->serve([&] {
+    core_->feed.check_available();
+    return region::Handles::feed_cursor(core_, after);
+  });
 }
 
 Result<void> Store::trim_feed(const FeedPosition& position) const {
-  return core_->serve([&] { core_->feed.trim(position); });
+  return core_->serve([&] {
+    core_->feed.check_available();
+    core_->feed.trim(position);
+  });
 }
 
 Result<bool> Store::apply(const ChangeBatch& batch, const WriteOptions& options) const {
-  return core_->serve([&] { return core_->follower.apply(batch, options); });
+  return core_->serve([&] {
+    core_->feed.check_available();
+    return core_->follower.apply(batch, options);
+  });
 }
 
 Result<void> Store::promote() const {
-  return core_->serve([&] { core_->feed.promote(); });
+  return core_->serve([&] {
+    core_->feed.check_available();
+    core_->feed.promote();
+  });
 }
 
 }  // namespace regiondb

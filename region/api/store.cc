@@ -45,7 +45,9 @@ Result<Table> Store::table(std::string_view name) const {
 
 std::vector<Table> Store::tables() const {
   std::vector<Table> handles;
-  for (const auto all = core_->catalog.tables(); const auto& [id, table] : all->by_id()) {
+  // A closed store, or a cluster that does not answer, has those that were last known.
+  std::ignore = core_->serve([&] { return core_->catalog.tables(); });
+  for (const auto all = core_->catalog.known_tables(); const auto& [id, table] : all->by_id()) {
     if (!table->layout->spec().is_internal) handles.push_back(Handles::table(core_, table->locks));
   }
   return handles;

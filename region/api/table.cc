@@ -222,6 +222,7 @@ Result<void> Table::edit_retention(const std::function<void(Retention&)>& edit,
 Result<std::vector<RegionInfo>> Table::regions() const {
   return handle_->core->serve([&] {
     const auto table = latest_state(*handle_);
+    handle_->core->catalog.share_sizes(*table);
     std::vector<RegionInfo> regions;
     while (regions.size() < table->regions.size())
       regions.push_back(table->region_info(regions.size()));

@@ -4,19 +4,44 @@
 
 namespace regiondb::region {
 
+void Gate::lock_outer() try { outer->lock({}); } catch (...) {
+  open();
+  throw;
+}
+
 Turns::Turn::Turn(Turns& turns, const Job& job) : turns_(turns) {
-  const engine::Lock lock(turns.mutex_);
-  turns.line_.push_back(this);
-  const auto first = [&]() REQUIRES(turns.mutex_) { return turns.line_.front() == this; };
-  if (turns.changed_.wait(turns.mutex_, job.stop(), first)) return;
-  turns.line_.remove(this);
-  job.check();
+  turns.wait_in_line(*this, job);
+  try {
+    if (turns.outer) turns.outer->lock(job.stop());
+  } catch (...) {
+    turns.leave_line();
+    throw;
+  }
 }
 
 Turns::Turn::~Turn() {
-  const engine::Lock lock(turns_.mutex_);
-  turns_.line_.pop_front();
-  turns_.changed_.notify_all();
+  if (turns_.outer) turns_.outer->unlock();
+  turns_.leave_line();
+}
+
+void Turns::write(engine::Storage& storage, engine::Storage::Batch& batch) const {
+  if (outer) return outer->write(batch);
+  if (!batch.empty()) storage.write(batch, /*sync=*/false);
+}
+
+void Turns::wait_in_line(const Turn& turn, const Job& job) {
+  const engine::Lock lock(mutex_);
+  line_.push_back(&turn);
+  const auto first = [&]() REQUIRES(mutex_) { return line_.front() == &turn; };
+  if (changed_.wait(mutex_, job.stop(), first)) return;
+  line_.remove(&turn);
+  job.check();
+}
+
+void Turns::leave_line() {
+  const engine::Lock lock(mutex_);
+  line_.pop_front();
+  changed_.notify_all();
 }
 
 Stripes::Held::Held(Stripes& stripes, std::vector<std::uint64_t> hashes)

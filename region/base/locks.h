@@ -3,14 +3,27 @@
 #include <condition_variable>
 #include <cstdint>
 #include <list>
+#include <memory>
 #include <mutex>
 #include <shared_mutex>
 #include <vector>
 
 #include "engine/mutex.h"
+#include "engine/storage/storage.h"
 #include "region/base/job.h"
 
 namespace regiondb::region {
+
+/// On a cluster, the side of a gate or a turn that keeps other processes out. Only the holder of
+/// this process's side uses it.
+class OuterLock {
+ public:
+  virtual ~OuterLock() = default;
+  virtual void lock(const std::stop_token& stop) = 0;
+  virtual void unlock() noexcept = 0;
+  /// Writes the batch, or fails with `conflict` if the lock has been taken from a paused holder.
+  virtual void write(engine::Storage::Batch& batch) = 0;
+};
 
 /// Writers share it, and whoever changes the table's state closes it. Use it with std::shared_lock
 /// and std::scoped_lock.
@@ -27,15 +40,26 @@ class Gate {
   }
   void lock() {
     LockOrder::take(Rank::gate);
-    const std::scoped_lock in_line(turnstile_);
-    gate_.lock();
+    {
+      const std::scoped_lock in_line(turnstile_);
+      gate_.lock();
+    }
+    if (outer) lock_outer();
   }
   void unlock() {
+    if (outer) outer->unlock();
+    open();
+  }
+
+  std::unique_ptr<OuterLock> outer;
+
+ private:
+  void lock_outer();
+  void open() {
     gate_.unlock();
     LockOrder::release(Rank::gate);
   }
 
- private:
   // One who waits to close holds this, and so goes first. A shared_mutex alone would starve it.
   std::mutex turnstile_;
   std::shared_mutex gate_;
@@ -57,7 +81,15 @@ class Turns {
     Turns& turns_;
   };
 
+  /// For whoever has the turn: writes a batch, unsynced, unless the turn has been lost.
+  void write(engine::Storage& storage, engine::Storage::Batch& batch) const;
+
+  std::unique_ptr<OuterLock> outer;
+
  private:
+  void wait_in_line(const Turn& turn, const Job& job);
+  void leave_line();
+
   engine::Mutex mutex_;
   std::condition_variable_any changed_;
   std::list<const Turn*> line_ GUARDED_BY(mutex_);

@@ -38,6 +38,8 @@ class Catalog {
   [[nodiscard]] Identities& identities() const { return identities_; }
 
   [[nodiscard]] virtual std::shared_ptr<const Tables> tables() const = 0;
+  /// Perhaps without other processes' latest changes, which take a request to learn of.
+  [[nodiscard]] virtual std::shared_ptr<const Tables> known_tables() const { return tables(); }
   [[nodiscard]] virtual View view() const = 0;
   /// For a read of one key, which needs no snapshot unless the catalog changes meanwhile. If it
   /// does, `read` is called again with one.
@@ -55,6 +57,9 @@ class Catalog {
   virtual std::uint64_t new_id() = 0;
   /// For a store that is closing: the stored counter may be ahead.
   virtual void save_next_id() {}
+
+  /// Pools what this process and the others know of the sizes of the table's regions.
+  virtual void share_sizes(const TableState& /*table*/) {}
 
   /// Records that a rewrite is about to fill these ranges, so that they are erased if it never
   /// ends. It is durable before anything in them is.

@@ -20,8 +20,8 @@ Timestamp system_time() {
 StoreClock::StoreClock(Storage& storage, Source source)
     : storage_(storage),
       source_(source ? std::move(source) : system_time),
-      stored_(load_clock(storage)),
-      latest_(stored_.load()) {}
+      stored_(storage.is_shared() ? Timestamp::max() : load_clock(storage)),
+      latest_(storage.is_shared() ? Timestamp() : stored_.load()) {}
 
 Timestamp StoreClock::advance_to(Timestamp time) {
   Timestamp latest = latest_;
@@ -46,7 +46,8 @@ void StoreClock::prepare_write() {
 
 void StoreClock::save() {
   const engine::Lock lock(mutex_);
-  if (stored_.load() != Timestamp() && stored_.load() != latest_.load()) store(latest_);
+  if (stored_.load() != Timestamp() && stored_.load() != latest_.load() && !storage_.is_shared())
+    store(latest_);
 }
 
 void StoreClock::store(Timestamp time) {

@@ -40,7 +40,7 @@ class StoreClock {
   engine::Storage& storage_;
   Source source_;
   engine::Mutex mutex_;
-  /// At the epoch while the store has format 1.
+  /// At the epoch while the store has format 1. Processes that share a store keep no time in it.
   std::atomic<Timestamp> stored_;
   std::atomic<Timestamp> latest_;
 };

@@ -177,10 +177,11 @@ void store_clock(Timestamp time, Storage::Batch& batch) {
   batch.put(Family::catalog, format_key, newest_format);
 }
 
-Tables load_tables(const Storage& storage) {
+Tables load_tables(const Storage& storage, Storage::Read read, std::optional<std::uint64_t> only) {
   std::map<std::uint64_t, TableState> loaded;
-  for_each_record(storage, {}, "table/", [&](std::string_view key, std::string_view value) {
-    const std::uint64_t id = engine::take_number(key);
+  const std::string prefix = only ? table_key(*only) : "table/";
+  for_each_record(storage, read, prefix, [&](std::string_view key, std::string_view value) {
+    const std::uint64_t id = only ? *only : engine::take_number(key);
     TableState& table = loaded[id];
     if (key.empty()) {
       table = {decode_table(id, value)};

@@ -14,6 +14,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,7 +37,9 @@ Timestamp load_clock(const Storage& storage);
 /// Also marks the store as format 2.
 void store_clock(Timestamp time, Storage::Batch& batch);
 
-Tables load_tables(const Storage& storage);
+/// All, or the one with that id.
+Tables load_tables(const Storage& storage, Storage::Read read = {},
+                   std::optional<std::uint64_t> only = {});
 /// By table id.
 std::map<std::uint64_t, std::vector<KeyRange>> load_intents(const Storage& storage,
                                                             Storage::Read read);

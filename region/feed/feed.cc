@@ -25,18 +25,27 @@ FeedMark mark_of_batch(const Storage& storage, std::uint64_t sequence) {
 }  // namespace
 
 Feed::Feed(const StoreOptions& options, Storage& storage, const Upkeep& upkeep)
-    : options_(options), storage_(storage), upkeep_(upkeep), state_(load_feed_state(storage)) {
+    : options_(options),
+      storage_(storage),
+      upkeep_(upkeep),
+      state_(storage.is_shared() ? FeedState() : load_feed_state(storage)) {
   // Recovery has written what the log held to files.
   durable_ = state_.last.sequence;
-  if (state_.history != 0) return;
+  if (state_.history != 0 || storage.is_shared()) return;
   start_history(state_);
   Storage::Batch batch(storage);
   store_feed_state(state_, batch);
   storage.write(batch, /*sync=*/true);
 }
 
+void Feed::check_available() const {
+  if (storage_.is_shared())
+    engine::fail(ErrorCode::unsupported, "a store on a cluster has no change feed");
+}
+
 std::uint64_t Feed::append(const FeedRecord& record, const Mandate& mandate, Storage::Batch& batch,
                            const std::function<void()>& write) {
+  check_available();
   const LockOrder::Place place(Rank::feed);
   const engine::Lock lock(mutex_);
   FeedState next = state_;

@@ -37,6 +37,9 @@ class Feed {
   /// All three must outlive it.
   Feed(const StoreOptions& options, Storage& storage, const Upkeep& upkeep);
 
+  /// Fails on a cluster.
+  void check_available() const;
+
   /// Adds the record to `batch`, and calls `write`, which must write that. Call it inside the
   /// tables' gates. Returns the batch's sequence number.
   std::uint64_t append(const FeedRecord& record, const Mandate& mandate, Storage::Batch& batch,

@@ -27,7 +27,12 @@ FeedPosition mark_as_copy(const std::filesystem::path& directory, StoreOptions o
 
 FeedPosition back_up(Storage& storage, const StoreOptions& options,
                      const std::filesystem::path& destination) {
-  engine::Checkpoint checkpoint(dynamic_cast<engine::RocksStorage&>(storage), destination);
+  auto* const files = dynamic_cast<engine::RocksStorage*>(&storage);
+  if (files == nullptr) {
+    engine::fail(ErrorCode::unsupported,
+                 "a store on a cluster has no backup; use the cluster's own, or export its tables");
+  }
+  engine::Checkpoint checkpoint(*files, destination);
   const FeedPosition position = mark_as_copy(checkpoint.path(), options);
   checkpoint.finish();
   return position;

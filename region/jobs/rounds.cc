@@ -10,7 +10,7 @@ void tend_tables(const Catalog& catalog, const Job& job,
   std::optional<Error> first_failure;
   for (bool acted = true; acted;) {
     acted = false;
-    const std::shared_ptr<const Tables> tables = catalog.tables();
+    const std::shared_ptr<const Tables> tables = catalog.known_tables();
     for (const auto& [id, table] : tables->by_id()) {
       job.check();
       if (failed.contains(id)) continue;

@@ -6,6 +6,7 @@
 #include "index/filter_memory.h"
 #include "region/base/meters.h"
 #include "region/base/steps.h"
+#include "region/jobs/peers.h"
 #include "region/write/alterer.h"
 #include "region/write/writer.h"
 
@@ -23,6 +24,8 @@ struct Workshop {
   Meters& meters;
   const Steps& steps;
   const Upkeep& upkeep;
+  /// Null except on a cluster.
+  Peers* peers;
   /// Requested when the store begins to close.
   std::stop_token closing;
   /// Tells the user's listener, and never fails. Call it with no lock held.

@@ -38,6 +38,7 @@ bool KeyScan::take_next_part() {
   const std::vector<index::Span>& spans = lanes_.spans();
   while (!rest_of_span_) {
     if (spans_taken_ == spans.size()) return false;
+    if (spans_taken_ == spans_prefetched_) prefetch_spans();
     const std::size_t position = spans_taken_++;
     start_span(spans[reverse ? spans.size() - 1 - position : position]);
   }
@@ -56,6 +57,19 @@ bool KeyScan::take_next_part() {
   repeated_seeks_ += repeated;
   lanes_skipped_ -= unsought_.size() - repeated;
   return true;
+}
+
+void KeyScan::prefetch_spans() {
+  constexpr std::size_t enough_lanes = 256;
+  const std::vector<index::Span>& spans = lanes_.spans();
+  if (!storage_.is_shared()) spans_prefetched_ = spans.size();
+  std::vector<KeyRange> ranges;
+  while (spans_prefetched_ < spans.size() && ranges.size() < enough_lanes) {
+    const std::size_t next = spans_prefetched_++;
+    for (Lane& lane : lanes_.of(spans[order_ == Order::reverse ? spans.size() - 1 - next : next]))
+      ranges.push_back(std::move(lane.range));
+  }
+  if (ranges.size() > 1) storage_.prefetch(ranges, read_);
 }
 
 void KeyScan::start_span(index::Span span) {

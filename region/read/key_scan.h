@@ -47,6 +47,7 @@ class KeyScan {
   bool take_next_source();
   bool take_next_part();
   void start_span(index::Span span);
+  void prefetch_spans();
   void seek_next_lanes();
 
   const Storage& storage_;
@@ -56,6 +57,7 @@ class KeyScan {
   std::string after_;
 
   std::size_t spans_taken_ = 0;
+  std::size_t spans_prefetched_ = 0;
   /// A span is taken in growing parts, so that a scan which ends early has sought few regions.
   std::optional<index::Span> rest_of_span_;
   std::size_t entries_in_part_ = 0;

@@ -55,6 +55,7 @@ class ReadSet {
   /// From now on it notes only which tables and indexes are read.
   void stop_noting_keys() { notes_keys_ = false; }
   [[nodiscard]] bool is_overfull() const { return bytes_ > most_bytes_; }
+  [[nodiscard]] bool is_widened() const { return is_widened_; }
 
   [[nodiscard]] const std::map<std::uint64_t, Source>& sources() const { return sources_; }
   /// Call it once, after the last read that counts and before `touched_by`.

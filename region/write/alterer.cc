@@ -10,6 +10,8 @@ std::shared_ptr<TableLocks> Alterer::create_table(const TableSpec& spec,
                                                   const std::vector<Key>& split_points,
                                                   const Mandate& mandate) {
   const std::shared_ptr<TableState> table = new_table(catalog_, spec, split_points);
+  // Its feed is only for followers, and a cluster has none.
+  if (spec.is_internal && storage_.is_shared()) set_change_feed(*table, false);
   Storage::Batch batch(storage_);
   publish(nullptr, table, batch, mandate);
   make_durable();

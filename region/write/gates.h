@@ -23,13 +23,13 @@ class Gates {
       std::this_thread::sleep_for(table->throttle.load());
     locks_.reserve(tables.size());
     for (TableLocks* const table : tables) locks_.emplace_back(table->gate);
+    tables_ = std::move(tables);
   }
 
-  [[nodiscard]] bool has(const TableLocks& table) const {
-    return std::ranges::count(locks_, &table.gate, &Lock::mutex) > 0;
-  }
+  [[nodiscard]] const std::vector<TableLocks*>& tables() const { return tables_; }
 
  private:
+  std::vector<TableLocks*> tables_;
   std::vector<Lock> locks_;
 };
 

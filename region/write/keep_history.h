@@ -5,7 +5,7 @@
 namespace regiondb::region {
 
 /// Adds to `batch` what an edit does to its row's earlier states. The row is locked.
-void keep_history(const Storage& storage, const RowEdit& row, bool was_damaged, Timestamp now,
-                  Storage::Batch& batch);
+void keep_history(const Storage& storage, Storage::Read read, const RowEdit& row, bool was_damaged,
+                  Timestamp now, Storage::Batch& batch);
 
 }  // namespace regiondb::region

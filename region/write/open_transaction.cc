@@ -9,12 +9,6 @@
 namespace regiondb::region {
 namespace {
 
-[[noreturn]] void fail_in_conflict(const TableState& table, std::string_view what) {
-  engine::fail(ErrorCode::conflict,
-               "the transaction is rolled back because of table {}: {}; run it again", table.name(),
-               what);
-}
-
 std::vector<TableLocks*> locks_of(const OpenTransaction::TableList& tables) {
   std::vector<TableLocks*> locks;
   locks.reserve(tables.size());
@@ -78,10 +72,10 @@ OpenTransaction::OpenTransaction(const StoreOptions& options, const Storage& sto
       gates_(locks_of(shut_)),
       vantage_{.workspace = std::make_shared<Workspace>(options)},
       workspace_(*vantage_.workspace) {
-  if (shut_.empty()) {
-    watch_.emplace(writer.conflicts());
-  } else {
+  if (!shut_.empty()) {
     workspace_.reads.stop_noting_keys();
+  } else if (!storage.is_shared()) {
+    watch_.emplace(writer.conflicts());
   }
   vantage_.view = catalog.view();
 }
@@ -154,20 +148,33 @@ void OpenTransaction::commit(std::span<const Write> last, const WriteOptions& op
   }
 
   workspace_.reads.seal();
+  if (shut_.empty() && storage_.is_shared()) {
+    const auto check = [this](const Tables& latest) {
+      check_definitions(latest);
+      check_deadlines();
+    };
+    return writer_.write({.tables = locks_of(tables()), .reader = &vantage_, .check = check}, last);
+  }
   // A local, so that a conflict opens them at once and on this thread.
   ClosedGates gates = shut_.empty() ? ClosedGates(locks_of(tables())) : std::move(gates_);
-  check_definitions(gates);
+  if (!shut_.empty()) check_all_were_shut();
+  check_definitions(*catalog_.tables());
   if (watch_) check_reads();
   // So that a transaction that is alone logs nothing.
   watch_.reset();
   writer_.write(std::move(gates), last, options);
 }
 
-void OpenTransaction::check_definitions(const ClosedGates& gates) const {
-  const std::shared_ptr<const Tables> latest = catalog_.tables();
+void OpenTransaction::check_all_were_shut() const {
+  for (const auto& table : tables()) {
+    if (std::ranges::count(shut_, table) == 0)
+      fail_in_conflict(vantage_.view.tables->at(*table), "it was not held against other writers");
+  }
+}
+
+void OpenTransaction::check_definitions(const Tables& latest) const {
   const auto check = [&](const TableState& table, const Index* index) {
-    if (!gates.has(*table.locks)) fail_in_conflict(table, "it was not held against other writers");
-    const TableState* const now = latest->find(table.layout->id());
+    const TableState* const now = latest.find(table.layout->id());
     if (now == nullptr) fail_in_conflict(table, "it has been dropped");
     if (now->layout->column_ids() != table.layout->column_ids()) {
       fail_in_conflict(table, "its columns have changed");
@@ -187,14 +194,18 @@ void OpenTransaction::check_definitions(const ClosedGates& gates) const {
   for (const TableState* const table : written_) check(*table, nullptr);
 }
 
-void OpenTransaction::check_reads() const {
-  const ReadSet& reads = workspace_.reads;
-  if (reads.sources().empty()) return;
-  for (const auto& [id, source] : reads.sources()) {
+void OpenTransaction::check_deadlines() const {
+  for (const auto& [id, source] : workspace_.reads.sources()) {
     if (source.first_deadline != engine::never && source.first_deadline <= catalog_.clock().now()) {
       fail_in_conflict(*source.table, "a row that was read has expired");
     }
   }
+}
+
+void OpenTransaction::check_reads() const {
+  const ReadSet& reads = workspace_.reads;
+  if (reads.sources().empty()) return;
+  check_deadlines();
   const bool is_whole = watch_->replay([&](std::uint64_t source, std::string_view key) {
     if (const TableState* const table = reads.touched_by(source, key)) {
       fail_in_conflict(*table, "another writer has changed rows that were read");

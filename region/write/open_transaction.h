@@ -39,7 +39,9 @@ class OpenTransaction {
 
  private:
   void note_written(const TableState& table);
-  void check_definitions(const ClosedGates& gates) const;
+  void check_all_were_shut() const;
+  void check_definitions(const Tables& latest) const;
+  void check_deadlines() const;
   void check_reads() const;
 
   const StoreOptions& options_;

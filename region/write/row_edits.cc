@@ -176,13 +176,14 @@ std::vector<std::uint64_t> RowEdits::row_hashes() const {
   return hashes;
 }
 
-void RowEdits::read_old_rows(const Storage& storage, std::uint64_t max_batch_bytes) {
+void RowEdits::read_old_rows(const Storage& storage, Storage::Read read,
+                             std::uint64_t max_batch_bytes) {
   std::vector<RowEdit*> stored;
   stored.reserve(rows_.size());
   for (RowEdit& row : rows_) {
     if (!row.blind) stored.push_back(&row);
   }
-  read_stored(storage, {}, stored, max_batch_bytes);
+  read_stored(storage, read, stored, max_batch_bytes);
 }
 
 void RowEdits::read_old_rows(const Storage& storage, Storage::Read read, Workspace& workspace,
@@ -220,6 +221,16 @@ void RowEdits::read_stored(const Storage& storage, Storage::Read read,
     }
     rows[i]->before = packed;
   });
+}
+
+Timestamp RowEdits::last_written() const {
+  Timestamp last;
+  for (const RowEdit& row : rows_) {
+    if (!row.before) continue;
+    const auto time = engine::guarded([&] { return row.table->layout->time_of(*row.before); });
+    if (time.ok()) last = std::max(last, time.value().value_or(last));
+  }
+  return last;
 }
 
 void RowEdits::apply(std::uint64_t max_batch_bytes, const BatchTimes& times) {

@@ -77,8 +77,10 @@ class RowEdits {
 
   [[nodiscard]] std::vector<std::uint64_t> row_hashes() const;
   [[nodiscard]] bool is_timed() const { return is_timed_; }
+  /// That of the newest old row.
+  [[nodiscard]] Timestamp last_written() const;
   /// Call these two with the rows locked.
-  void read_old_rows(const Storage& storage, std::uint64_t max_batch_bytes);
+  void read_old_rows(const Storage& storage, Storage::Read read, std::uint64_t max_batch_bytes);
   void apply(std::uint64_t max_batch_bytes, const BatchTimes& times);
   /// In place of `read_old_rows`, for a transaction's write.
   void read_old_rows(const Storage& storage, Storage::Read read, Workspace& workspace,

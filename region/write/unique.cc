@@ -69,13 +69,18 @@ void UniqueClaims::add(const TableState& table, const Index& index, const index:
   if (!is_first) throw Exception(Duplicate{*index.layout, holder->second, new_key}.error());
 }
 
+void UniqueClaims::for_each_value_hash(
+    const std::function<void(const TableState&, std::uint64_t)>& visit) const {
+  for (const auto& [index, claims] : by_index_) {
+    for (const auto& [values, key] : claims.taken)
+      visit(*claims.table, engine::hash_bytes(values) + index->id());
+  }
+}
+
 std::vector<std::uint64_t> UniqueClaims::value_hashes() const {
   std::vector<std::uint64_t> hashes;
-  for (const auto& [index, claims] : by_index_) {
-    for (const auto& [values, key] : claims.taken) {
-      hashes.push_back(engine::hash_bytes(values) + index->id());
-    }
-  }
+  for_each_value_hash(
+      [&](const TableState& /*table*/, std::uint64_t hash) { hashes.push_back(hash); });
   return hashes;
 }
 

@@ -41,6 +41,8 @@ class UniqueClaims {
            const index::Entries& after);
 
   [[nodiscard]] bool empty() const { return by_index_.empty(); }
+  void for_each_value_hash(
+      const std::function<void(const TableState&, std::uint64_t)>& visit) const;
   [[nodiscard]] std::vector<std::uint64_t> value_hashes() const;
   /// With those values locked: checks the latest state of all regions, overlaid with the batch.
   /// A transaction checks its own view instead, and then depends on what it found.

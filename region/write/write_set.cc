@@ -23,7 +23,7 @@ void WriteSet::add(const RowEdit& row) {
   if (changes) add_change(row);
   if ((changes && row.table->layout->retention().keeps_history()) ||
       row.kind >= WriteKind::discard) {
-    keep_history(storage_, row, changes && images_.was_damaged(), now_, batch_);
+    keep_history(storage_, read_, row, changes && images_.was_damaged(), now_, batch_);
   }
   check_batch_bytes(batch_.bytes() + feed_record_.bytes().size(), max_batch_bytes_);
 }
@@ -73,8 +73,10 @@ void WriteSet::notify_observers(const RowEdit& row) {
 
 void WriteSet::add_entries(const Placed& placed, const Index& index) {
   const bool kept = index.is_kept_in(*placed.region);
-  const bool followed = placed.listener != nullptr && placed.listener->follows(index.id()) &&
-                        index.state != IndexState::disabled;
+  const bool followed =
+      index.state != IndexState::disabled &&
+      (round_ != nullptr ? round_->follows(*placed.row->table, *placed.region, index)
+                         : placed.listener != nullptr && placed.listener->follows(index.id()));
   if (!kept && !followed) return;
 
   const RowEdit& row = *placed.row;
@@ -92,8 +94,10 @@ void WriteSet::add_entries(const Placed& placed, const Index& index) {
   for_each_change(*old_entries, new_entries, [&](const index::Entry& entry, bool present) {
     if (kept) write_entry(placed, index, entry, present);
     if (!followed) return;
-    followed_.emplace_back(placed.listener, EntryChange{index.id(), entry.key});
-    if (present) followed_.back().second.value = entry.value;
+    EntryChange change{index.id(), entry.key};
+    if (present) change.value = entry.value;
+    if (round_ != nullptr) return round_->record(*row.table, *placed.region, change, batch_);
+    followed_.emplace_back(placed.listener, std::move(change));
   });
   if (index.complete && index.layout->spec().unique) {
     claims_.add(*row.table, index, *old_entries, row.new_deadline > now_ ? new_entries : none);

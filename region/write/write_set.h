@@ -4,8 +4,8 @@
 
 #include "region/base/meters.h"
 #include "region/feed/record.h"
+#include "region/write/arbiter.h"
 #include "region/write/row_images.h"
-#include "region/write/unique.h"
 
 namespace regiondb::region {
 
@@ -13,8 +13,15 @@ namespace regiondb::region {
 /// locked.
 class WriteSet {
  public:
-  WriteSet(const Storage& storage, std::uint64_t max_batch_bytes, Timestamp now)
-      : storage_(storage), max_batch_bytes_(max_batch_bytes), now_(now), batch_(storage) {}
+  /// `round` is null except on a cluster.
+  WriteSet(const Storage& storage, Storage::Read read, const Arbiter::Round* round,
+           std::uint64_t max_batch_bytes, Timestamp now)
+      : storage_(storage),
+        read_(read),
+        round_(round),
+        max_batch_bytes_(max_batch_bytes),
+        now_(now),
+        batch_(storage) {}
 
   /// The row must outlive it.
   void add(const RowEdit& row);
@@ -52,6 +59,8 @@ class WriteSet {
                    bool present);
 
   const Storage& storage_;
+  Storage::Read read_;
+  const Arbiter::Round* round_;
   std::uint64_t max_batch_bytes_;
   Timestamp now_;
   bool needs_format_2_ = false;

@@ -72,7 +72,8 @@ class ModelThreads : public testing::TestWithParam<int> {
       for (const std::uint64_t goal = writes_ + 5; writes_ < goal && !done_;) rest(100);
     };
     store_ =
-        region::open_with_hooks(directory_.path(), options, {.on_step = let_writers_in}).value();
+        region::open_with_hooks(place_for(directory_.path()), options, {.on_step = let_writers_in})
+            .value();
     table_ = store_
                  ->create_table({.name = "t",
                                  .columns = {{"id", Type::bigint()},

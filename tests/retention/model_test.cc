@@ -26,7 +26,7 @@ class RetentionModels : public TimedTest, public testing::WithParamInterface<uns
                                      {"seen", Type::timestamp()}},
                          .key = {"id"},
                          .salt_buckets = buckets_,
-                         .change_feed = true,
+                         .change_feed = !is_on_a_cluster(),
                          .retention = model_.retention};
     const Table made = store().create_table(spec).value();
     made.create_index({.name = "local", .key = {"city"}}).value();
@@ -35,7 +35,10 @@ class RetentionModels : public TimedTest, public testing::WithParamInterface<uns
         .value();
     made.create_index({.name = "unique", .key = {"code"}, .unique = true}).value();
     made.create_index({.name = "words", .key = {"city"}, .kind = IndexKind::search}).value();
+    if (spec.change_feed) make_follower();
+  }
 
+  void make_follower() {
     store().backup(path() += "-copy").value();
     follower_ = Store::open(path() += "-copy", options).value();
     const Table followed = follower_->table("t").value();
@@ -48,7 +51,7 @@ class RetentionModels : public TimedTest, public testing::WithParamInterface<uns
       SCOPED_TRACE(step);
       below(4) == 0 ? do_something_rare() : do_something_common();
       check(store(), model_);
-      if (step % 16 != 15) continue;
+      if (step % 16 != 15 || !follower_) continue;
       SCOPED_TRACE("follower");
       FeedCursor feed = store().changes(follower_->feed_position().value()).value();
       while (const ChangeBatch* const batch = feed.next().value()) follower_->apply(*batch).value();

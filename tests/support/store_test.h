@@ -14,6 +14,7 @@
 
 #include "region/api/hooks.h"
 #include "regiondb/regiondb.h"
+#include "tests/support/place.h"
 #include "tests/support/temporary_directory.h"
 
 namespace regiondb::test {
@@ -103,7 +104,9 @@ class StoreTest : public testing::Test {
   }
   /// All other handles must be gone.
   void close() { store_.reset(); }
-  [[nodiscard]] std::filesystem::path path() const { return directory_.path() / "store"; }
+  [[nodiscard]] std::filesystem::path path() const {
+    return place_for(directory_.path() / "store");
+  }
 
   /// With `rows` people, and the local index by_city.
   Table indexed_people(std::int64_t rows, const std::vector<Key>& split_points = {}) {

@@ -16,12 +16,13 @@ namespace {
 constexpr std::uint64_t worth_reclaiming_bytes = std::uint64_t{1} << 20;
 constexpr std::size_t most_small_ranges = 128;
 
-double least_build_progress(const Tables& tables) {
-  double least = 1;
+/// Empty if no index is being built.
+std::optional<double> least_build_progress(const Tables& tables) {
+  std::optional<double> least;
   for (const auto& [id, table] : tables.by_id()) {
     for (const Index& index : table->indexes) {
       if (index.state != IndexState::building) continue;
-      least = std::min(least, index.activity->build_progress.load());
+      least = std::min(least.value_or(1), index.activity->build_progress.load());
     }
   }
   return least;
@@ -36,6 +37,7 @@ Background::Background(const Workshop& shop)
         shop_.storage.tidy();
       }),
       filters_([&shop](const Job& job) {
+        if (shop.peers != nullptr) return;
         refresh_filters(shop, job);
         refresh_range_filters(shop, job);
       }),
@@ -47,10 +49,19 @@ Background::Background(const Workshop& shop)
       }),
       sweeper_(
           [this](const Job& job) {
-            if (may_sweep_) sweeps_.pass(job);
+            if (!may_sweep_) return;
+            if (shop_.peers != nullptr) patrol();
+            sweeps_.pass(job);
           },
           std::chrono::seconds(1)) {
   shop.storage.when_reads_want_tidying([this] { reclaimer_.wake(); });
+}
+
+void Background::patrol() {
+  if (shop_.options.read_only) return;
+  // What fails now is still there to be found next time.
+  std::ignore = engine::guarded([&] { shop_.peers->patrol(); });
+  wake_all();
 }
 
 void Background::wake_all() {
@@ -90,7 +101,17 @@ void Background::reclaim_erased(const Job& job) {
 }
 
 void Background::wait(const Job& job) {
-  builder_.wait([&] { job.reach(least_build_progress(*shop_.catalog.tables())); });
+  const auto show_builds = [&] {
+    job.reach(least_build_progress(*shop_.catalog.tables()).value_or(1));
+  };
+  builder_.wait(show_builds);
+  // Other processes' builds are waited for too, and taken over if those die.
+  while (shop_.peers != nullptr && !shop_.options.read_only &&
+         least_build_progress(*shop_.catalog.tables())) {
+    show_builds();
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    builder_.wait(show_builds);
+  }
   sweeper_.wait([&] { job.check(); });
   size_policy_.wait([&] { job.check(); });
   reclaimer_.wait([&] { job.check(); });

@@ -36,6 +36,7 @@ class Background {
   void stop();
 
  private:
+  void patrol();
   void reclaim_erased(const Job& job);
 
   const Workshop& shop_;

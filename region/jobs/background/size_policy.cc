@@ -110,6 +110,7 @@ void save_sizes_of(const Workshop& shop, const TableState& seen, std::uint64_t t
                             tolerance_bytes);
   };
   if (std::ranges::none_of(seen.regions, has_drifted)) return;
+  if (shop.peers != nullptr) return shop.catalog.share_sizes(seen);
   // Inside the gate no switch can retire a region whose record is being written.
   TableLocks& locks = *seen.locks;
   const std::shared_lock inside(locks.gate);
@@ -138,7 +139,7 @@ void apply_size_policy(const Workshop& shop, const Job& job) {
 }
 
 void save_region_sizes(const Workshop& shop) {
-  const std::shared_ptr<const Tables> tables = shop.catalog.tables();
+  const std::shared_ptr<const Tables> tables = shop.catalog.known_tables();
   for (const auto& [id, table] : tables->by_id()) save_sizes_of(shop, *table, 0);
 }
 

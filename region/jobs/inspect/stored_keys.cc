@@ -5,6 +5,7 @@
 #include "engine/codec/bytes.h"
 #include "engine/storage/iterator.h"
 #include "engine/value/text.h"
+#include "index/prefixes.h"
 #include "region/catalog/history_keys.h"
 
 namespace regiondb::region {
@@ -178,6 +179,9 @@ void visit_stored_keys(const Storage& storage, const View& view, const TableLock
                    ? engine::Iterator::across_erasures(storage, view.read(false), range)
                    : engine::Iterator(storage, view.read(false), range);
     for (; key.valid(); key.step()) {
+      if (storage.is_shared() && range.family == Family::local_index &&
+          index::is_of_no_index(key.key()))
+        continue;
       const StoredKey stored{std::string(name_of(range.family)),
                              KeyAnatomy(*view.tables, range.family, key.key()).parts,
                              {std::string(key.value())}};

@@ -227,7 +227,7 @@ class Verification {
           note_entry(family, stored.key(), "entry with wrong included columns");
         }
         next_expected_ = expected_.next();
-      } else if (!is_being_filled(family, stored.key())) {
+      } else if (!is_being_filled(family, stored.key()) && !is_bookkeeping(family, stored.key())) {
         ++report_.entries;
         note_entry(family, stored.key(), "entry that no row of this region has");
       }
@@ -247,6 +247,10 @@ class Verification {
     return std::ranges::any_of(being_filled_, [&](const KeyRange& range) {
       return range.family == family && range.contains(key);
     });
+  }
+
+  [[nodiscard]] bool is_bookkeeping(Family family, std::string_view key) const {
+    return shop_.peers != nullptr && family == Family::local_index && index::is_of_no_index(key);
   }
 
   void check_index(const TableState& table, const Index& index, const Job& job) {

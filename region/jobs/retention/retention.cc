@@ -41,8 +41,9 @@ void after_last_sweep(const Workshop& shop, TableLocks& table, const ClosedGates
     const Commit commit = [&](std::span<const Write> writes) {
       shop.writer.write_behind(gates, writes);
     };
-    sweep_rows(shop, table, /*thorough=*/state->expiry_index()->state != IndexState::active, commit,
-               job);
+    const bool knows_deadlines =
+        shop.peers == nullptr && state->expiry_index()->state == IndexState::active;
+    sweep_rows(shop, table, /*thorough=*/!knows_deadlines, commit, job);
     if (state->layout->retention().keep_deleted) trim_history(shop, table, commit, job);
     change();
   } catch (...) {
@@ -83,6 +84,12 @@ void edit_retention(const Workshop& shop, TableLocks& table,
   if (keeps_more_states(was, next)) trim_history(shop, table, trimming_commit(shop, table), job);
   {
     const ClosedGates gates({&table});
+    if (shop.catalog.state_of(table)->layout->retention() != was) {
+      engine::fail(
+          ErrorCode::conflict,
+          "another process has just changed the TTL or the versions of table {}; run this again",
+          table.name());
+    }
     StoreClock& clock = shop.catalog.clock();
     if (leaders_time) clock.advance_to(*leaders_time);
     const auto change = [&] {

@@ -127,7 +127,7 @@ bool Sweeper::is_due_for_trimming(const TableState& table) {
 }
 
 void Sweeper::pass(const Job& job) {
-  const std::shared_ptr<const Tables> tables = shop_.catalog.tables();
+  const std::shared_ptr<const Tables> tables = shop_.catalog.known_tables();
   std::erase_if(trimmed_in_,
                 [&](const auto& known) { return tables->find(known.first) == nullptr; });
   if (!tables->any_expires() || shop_.options.read_only) return;

@@ -65,6 +65,9 @@ void truncate(const Workshop& shop, TableLocks& table, RegionRun run, const Plac
   {
     const std::scoped_lock closed(table.gate);
     const std::shared_ptr<const TableState> before = shop.catalog.state_of(table);
+    Storage::Batch batch(shop.storage);
+    // On a cluster, the positions mean nothing if the turn has been lost.
+    table.turns.write(shop.storage, batch);
     const auto after = std::make_shared<TableState>(*before);
     if (run.count > 0) {
       empty_regions(
@@ -73,7 +76,6 @@ void truncate(const Workshop& shop, TableLocks& table, RegionRun run, const Plac
     } else {
       shop.catalog.clock().prepare_write();
     }
-    Storage::Batch batch(shop.storage);
     shop.steps.reach(Step::switching);
     const Result<void> published = engine::guarded([&] {
       shop.alterer.publish(before.get(), after, batch, mandate,

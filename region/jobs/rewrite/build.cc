@@ -46,6 +46,10 @@ class Build {
   Result<void> run(const std::function<void(TableState&, Index&, const Error&)>& give_up) {
     const Clock::time_point start = Clock::now();
     Result<void> outcome = engine::guarded([&] { build(Job(options_)); });
+    // On a cluster, one that pauses loses its turn, and another process may finish the build.
+    while (!outcome.ok() && outcome.error().code == ErrorCode::conflict)
+      outcome = engine::guarded([&] { build(Job(options_)); });
+    if (!outcome.ok() && shop_.peers != nullptr && is_built()) outcome = {};
     if (!outcome.ok()) event_.error = outcome.error();
     if (!outcome.ok() && !shop_.closing.stop_requested()) {
       // If this fails too, the index stays BUILDING, and the next open tries again.
@@ -61,6 +65,13 @@ class Build {
   }
 
  private:
+  [[nodiscard]] bool is_built() const {
+    const std::shared_ptr<const Tables> tables = shop_.catalog.known_tables();
+    const TableState* const table = tables->find(locks_.id);
+    const Index* const index = table != nullptr ? table->find_index(id_) : nullptr;
+    return index != nullptr && index->complete && index->state != IndexState::building;
+  }
+
   [[nodiscard]] const Index& being_built(const TableState& table) const {
     const Index* const index = table.find_index(id_);
     if (index == nullptr || index->state != IndexState::building) throw IndexGone(event_.index);
@@ -218,14 +229,21 @@ void disable_with_reason(TableState& table, Index& index, const Error& error) {
   disable_index(table, index.id(), error.message);
 }
 
+/// Null if another thread or process has taken the build on.
+std::shared_ptr<const void> claim(const Workshop& shop, const Index& index) {
+  if (shop.peers != nullptr) return shop.peers->claim_build(index.id());
+  return index.activity->claimed.exchange(true) ? nullptr : index.activity;
+}
+
 /// `add` puts a BUILDING index into the table.
 void start_build(const Workshop& shop, TableLocks& table, const BuildOptions& options,
                  const std::function<Index&(TableState&)>& add,
                  const std::function<void(TableState&, Index&, const Error&)>& give_up) {
   Index added;
+  std::shared_ptr<const void> claimed;
   shop.alterer.define(table, [&](TableState& state) {
     added = add(state);
-    added.activity->claimed = !options.async;
+    if (!options.async) claimed = claim(shop, added);
   });
   if (!options.async) Build(shop, table, added, options.job).run(give_up).value();
 }
@@ -295,18 +313,17 @@ void purge_interrupted_builds(const Workshop& shop) {
 
 void build_waiting_indexes(const Workshop& shop, const Job& job) {
   std::vector<std::pair<std::shared_ptr<TableLocks>, Index>> waiting;
-  for (const auto tables = shop.catalog.tables(); const auto& [id, table] : tables->by_id()) {
+  for (const auto tables = shop.catalog.known_tables(); const auto& [id, table] : tables->by_id()) {
     for (const Index& index : table->indexes) {
-      if (index.state == IndexState::building && !index.activity->claimed.exchange(true)) {
-        waiting.emplace_back(table->locks, index);
-      }
+      if (index.state == IndexState::building) waiting.emplace_back(table->locks, index);
     }
   }
   const JobOptions options{job.stop()};
   for (const auto& [locks, index] : waiting) {
     job.check();
     // Its outcome is in the index's state.
-    std::ignore = Build(shop, *locks, index, options).run(disable_with_reason);
+    if (const auto claimed = claim(shop, index))
+      std::ignore = Build(shop, *locks, index, options).run(disable_with_reason);
   }
 }
 

@@ -37,7 +37,7 @@ Rewrite::Rewrite(const Workshop& shop, TableLocks& locks, Scope scope, const Job
 Rewrite::~Rewrite() {
   locks_.throttle = 0us;
   if (switched_) return;
-  {
+  if (locks_.listener != nullptr) {
     const std::scoped_lock closed(locks_.gate);
     locks_.listener = nullptr;
   }
@@ -67,10 +67,16 @@ void Rewrite::begin() {
       captured_row_bytes_[position] = table().regions[position]->bytes();
       places.push_back(table().places_of(position));
     }
-    capture_ = std::make_unique<Capture>(shop_.storage, shop_.options.capture_bytes,
-                                         std::move(places), std::move(index_ids),
-                                         scope_.new_regions ? scope_.targets : Regions());
-    locks_.listener = capture_.get();
+    capture_ =
+        std::make_unique<Capture>(shop_.storage, shop_.options.capture_bytes, std::move(places),
+                                  index_ids, scope_.new_regions ? scope_.targets : Regions());
+    if (shop_.peers == nullptr) {
+      locks_.listener = capture_.get();
+    } else {
+      journal_ = shop_.peers->start_journal(table(), scope_.sources, std::move(index_ids));
+      // A cluster's snapshots last minutes. What changes from now on is replayed anyway.
+      view_.snapshot.reset();
+    }
   }
   reach(Step::captured);
 }
@@ -154,7 +160,9 @@ std::vector<std::uint64_t> Rewrite::hand_over(
     const std::function<engine::SortedRun(std::size_t)>& run_of) {
   view_ = {};
   reach(Step::built);
-  engine::Handover handover(shop_.storage, [this] { check(); });
+  engine::Handover handover(
+      shop_.storage, [this] { check(); },
+      [this](Storage::Batch& batch) { locks_.turns.write(shop_.storage, batch); });
   std::vector<std::uint64_t> bytes(scope_.targets.size());
   for (std::size_t target = 0; target < bytes.size(); ++target) {
     check();
@@ -183,7 +191,7 @@ void Rewrite::replay_backlog() {
   Storage::Batch batch(shop_.storage);
   const auto write = [&] {
     check();
-    if (!batch.empty()) shop_.storage.write(batch, /*sync=*/false);
+    locks_.turns.write(shop_.storage, batch);
     batch.clear();
   };
   for (Capture::Backlog backlog = capture_->take(); const auto change = backlog.next();) {
@@ -193,12 +201,19 @@ void Rewrite::replay_backlog() {
   write();
 }
 
+std::uint64_t Rewrite::backlog_bytes() {
+  if (journal_) journal_->gather(*capture_, /*is_gate_closed=*/false);
+  return capture_->backlog_bytes();
+}
+
 void Rewrite::catch_up() {
-  for (std::uint64_t behind = capture_->backlog_bytes(); behind > few_changes_bytes;) {
+  for (std::uint64_t behind = backlog_bytes(); behind > few_changes_bytes;) {
     replay_backlog();
-    const std::uint64_t before = std::exchange(behind, capture_->backlog_bytes());
+    const std::uint64_t before = std::exchange(behind, backlog_bytes());
     const bool outrun = behind > before * 3 / 4;
     if (!outrun) continue;
+    // Other processes cannot be slowed, so they wait for the rest at the switch.
+    if (journal_) return replay_backlog();
     if (locks_.throttle.load() == longest_throttle) {
       // No pause between batches holds back enough writers of large enough ones.
       const std::scoped_lock closed(locks_.gate);
@@ -215,6 +230,11 @@ void Rewrite::finish(const std::function<void(TableState&)>& edit) {
   job_.check();
   shop_.alterer.alter(locks_, [&](TableState& table, Storage::Batch& batch) {
     check_indexes(table);
+    if (journal_) {
+      journal_->gather(*capture_, /*is_gate_closed=*/true);
+      replay_backlog();
+      journal_->end();
+    }
     for (Capture::Backlog backlog = capture_->take(); const auto change = backlog.next();) {
       replay(*change, batch);
     }

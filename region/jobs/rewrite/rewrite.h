@@ -98,6 +98,7 @@ class Rewrite {
   void reach(Step step) const;
   void check_indexes(const TableState& table) const;
   std::vector<std::uint64_t> hand_over(const std::function<engine::SortedRun(std::size_t)>& run_of);
+  std::uint64_t backlog_bytes();
   void catch_up();
   void add_waiting_value();
   void replay_backlog();
@@ -111,6 +112,8 @@ class Rewrite {
   /// By position.
   std::map<std::size_t, std::uint64_t> captured_row_bytes_;
   std::unique_ptr<Capture> capture_;
+  /// On a cluster, it feeds the capture in place of the writers.
+  std::unique_ptr<Peers::Journal> journal_;
   bool switched_ = false;
   std::string primary_key_;
   std::string row_key_;
