@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <chrono>
 
-#include "cli/csv/load.h"
 #include "cli/failure.h"
+#include "cli/files/load.h"
 #include "cli/sql/script_file.h"
 
 namespace regiondb::cli::simulate {

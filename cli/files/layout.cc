@@ -1,12 +1,12 @@
-#include "cli/csv/layout.h"
+#include "cli/files/layout.h"
 
 #include <algorithm>
 
-#include "cli/csv/name_finder.h"
-#include "cli/csv/values/field.h"
-#include "cli/csv/values/profile.h"
-#include "cli/csv/values/spellings.h"
 #include "cli/failure.h"
+#include "cli/files/name_finder.h"
+#include "cli/files/values/field.h"
+#include "cli/files/values/profile.h"
+#include "cli/files/values/spellings.h"
 #include "cli/output/text.h"
 #include "regiondb/limits.h"
 

@@ -1,4 +1,4 @@
-#include "cli/csv/name_finder.h"
+#include "cli/files/name_finder.h"
 
 #include <unicode/normalizer2.h>
 

@@ -1,7 +1,7 @@
 // libcsv is fed one line at a time, which gives each record its line number and its raw text. It
 // runs in strict mode, because otherwise `"a"b` would swallow the rows that follow without a word.
 
-#include "cli/csv/reader.h"
+#include "cli/files/csv/reader.h"
 
 #include <csv.h>
 #include <fmt/format.h>

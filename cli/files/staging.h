@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cli/backend/backend.h"
-#include "cli/csv/sheet.h"
+#include "cli/files/sheet.h"
 
 namespace regiondb::cli {
 

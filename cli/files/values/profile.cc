@@ -1,4 +1,4 @@
-#include "cli/csv/values/profile.h"
+#include "cli/files/values/profile.h"
 
 #include <algorithm>
 #include <chrono>

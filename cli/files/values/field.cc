@@ -1,4 +1,4 @@
-#include "cli/csv/values/field.h"
+#include "cli/files/values/field.h"
 
 #include <fmt/format.h>
 

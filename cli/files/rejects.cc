@@ -1,4 +1,4 @@
-#include "cli/csv/rejects.h"
+#include "cli/files/rejects.h"
 
 #include "cli/output/console.h"
 

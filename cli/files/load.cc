@@ -1,11 +1,11 @@
-#include "cli/csv/load.h"
+#include "cli/files/load.h"
 
 #include <algorithm>
 
 #include "cli/backend/local.h"
-#include "cli/csv/layout.h"
-#include "cli/csv/staging.h"
 #include "cli/failure.h"
+#include "cli/files/layout.h"
+#include "cli/files/staging.h"
 
 namespace regiondb::cli {
 

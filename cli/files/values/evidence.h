@@ -4,8 +4,8 @@
 #include <span>
 #include <string_view>
 
-#include "cli/csv/values/calendar.h"
-#include "cli/csv/values/numeral.h"
+#include "cli/files/values/calendar.h"
+#include "cli/files/values/numeral.h"
 
 // `1,234` and `03/04/2025` can each be read in two ways. A flag settles that; without one, the
 // values around them that can be read in only one way do, if they all agree. Nothing is guessed.

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/csv/sheet.h"
-#include "cli/csv/values/evidence.h"
+#include "cli/files/sheet.h"
+#include "cli/files/values/evidence.h"
 #include "regiondb/schema.h"
 
 namespace regiondb::cli {

@@ -1,4 +1,4 @@
-#include "cli/csv/source.h"
+#include "cli/files/source.h"
 
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>

@@ -1,4 +1,4 @@
-#include "cli/csv/values/spellings.h"
+#include "cli/files/values/spellings.h"
 
 #include <algorithm>
 #include <cstring>

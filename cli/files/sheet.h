@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/csv/reader.h"
 #include "cli/file.h"
+#include "cli/files/csv/reader.h"
 #include "cli/output/progress_bar.h"
 
 namespace regiondb::cli {

@@ -1,11 +1,11 @@
-#include "cli/csv/values/calendar.h"
+#include "cli/files/values/calendar.h"
 
 #include <algorithm>
 #include <array>
 #include <cctype>
 #include <string>
 
-#include "cli/csv/values/scanner.h"
+#include "cli/files/values/scanner.h"
 
 namespace regiondb::cli {
 namespace {

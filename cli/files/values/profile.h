@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "cli/csv/values/evidence.h"
+#include "cli/files/values/evidence.h"
 #include "regiondb/value.h"
 
 namespace regiondb::cli {

@@ -1,10 +1,10 @@
-#include "cli/csv/values/numeral.h"
+#include "cli/files/values/numeral.h"
 
 #include <array>
 #include <charconv>
 #include <limits>
 
-#include "cli/csv/values/scanner.h"
+#include "cli/files/values/scanner.h"
 
 namespace regiondb::cli {
 namespace {

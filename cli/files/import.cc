@@ -4,12 +4,12 @@
 #include <sstream>
 
 #include "cli/command.h"
-#include "cli/csv/layout.h"
-#include "cli/csv/name_finder.h"
-#include "cli/csv/rejects.h"
-#include "cli/csv/sheet.h"
-#include "cli/csv/staging.h"
 #include "cli/failure.h"
+#include "cli/files/layout.h"
+#include "cli/files/name_finder.h"
+#include "cli/files/rejects.h"
+#include "cli/files/sheet.h"
+#include "cli/files/staging.h"
 #include "cli/new_store.h"
 #include "cli/open_store.h"
 #include "cli/output/console.h"

@@ -1,4 +1,4 @@
-#include "cli/csv/values/evidence.h"
+#include "cli/files/values/evidence.h"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string_view>
 
-#include "cli/csv/values/evidence.h"
+#include "cli/files/values/evidence.h"
 #include "regiondb/value.h"
 
 namespace regiondb::cli {

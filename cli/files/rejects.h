@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string>
 
-#include "cli/csv/sheet.h"
 #include "cli/file.h"
+#include "cli/files/sheet.h"
 
 namespace regiondb::cli {
 

@@ -1,12 +1,12 @@
-#include "cli/csv/sheet.h"
+#include "cli/files/sheet.h"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "cli/csv/name_finder.h"
-#include "cli/csv/source.h"
 #include "cli/failure.h"
+#include "cli/files/name_finder.h"
+#include "cli/files/source.h"
 #include "cli/output/console.h"
 #include "cli/output/text.h"
 

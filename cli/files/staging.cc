@@ -1,4 +1,4 @@
-#include "cli/csv/staging.h"
+#include "cli/files/staging.h"
 
 #include <algorithm>
 #include <utility>
