@@ -5,10 +5,11 @@
 
 #include "cli/command.h"
 #include "cli/failure.h"
+#include "cli/files/csv/csv_sheet.h"
+#include "cli/files/json/json_sheet.h"
 #include "cli/files/layout.h"
 #include "cli/files/name_finder.h"
 #include "cli/files/rejects.h"
-#include "cli/files/sheet.h"
 #include "cli/files/staging.h"
 #include "cli/new_store.h"
 #include "cli/open_store.h"
@@ -60,18 +61,38 @@ std::vector<std::string> chosen_key(const Arguments& arguments) {
   return key;
 }
 
-Sheet open_sheet(const Arguments& arguments) {
-  const Sheet::Options options{chosen_delimiter(arguments), arguments.text("encoding"),
-                               arguments.has("trim")};
+bool is_json_lines(const Arguments& arguments) {
+  if (const auto format = arguments.choice("format", {"csv", "jsonl"})) return format == "jsonl";
+  std::string name = fold_case(arguments["FILE"]);
+  if (name.ends_with(".gz")) name.erase(name.rfind('.'));
+  return name.ends_with(".jsonl") || name.ends_with(".ndjson");
+}
+
+std::unique_ptr<Sheet> open_sheet(const Arguments& arguments) {
+  const bool is_json = is_json_lines(arguments);
+  for (const char* const option : {"delimiter", "trim", "no-header"}) {
+    if (is_json && arguments.has(option)) fail_usage("--{} is for CSV, not JSON Lines", option);
+  }
+  const CsvSheet::Options options{.delimiter = chosen_delimiter(arguments),
+                                  .trim = arguments.has("trim"),
+                                  .has_header = !arguments.has("no-header"),
+                                  .is_decoded = arguments.has("encoding")};
   File input = File::open(arguments["FILE"]);
   if (arguments.has("rejects") && input.is(arguments["rejects"])) {
     fail_usage("--rejects would overwrite the file that is being imported");
   }
-  return {std::move(input), options};
+  auto source = std::make_unique<Source>(std::move(input), arguments.text("encoding"));
+  if (is_json) return std::make_unique<JsonSheet>(std::move(source));
+  if (!arguments.has("format") && source->read_at(source->start()).starts_with("{\"")) {
+    fail(ErrorCode::invalid_argument,
+         "{} starts as JSON does; give --format jsonl, or --format csv", source->name());
+  }
+  return std::make_unique<CsvSheet>(std::move(source), options);
 }
 
-/// `--key` may name a table that exists, so that a killed import can be run again as it was.
+/// `--key` and `--create` may name a table that exists, so that a killed import can be run again.
 void require_same_key(const TableSpec& table, std::span<const std::string> key, bool as_tenant) {
+  if (table.hides_key && key.empty()) return;
   if (table.hides_key)
     fail(ErrorCode::already_exists, "table {} exists, and has no key", table.name);
   std::vector<std::string> own;
@@ -87,16 +108,6 @@ void require_same_key(const TableSpec& table, std::span<const std::string> key, 
   }
 }
 
-/// As in a file whose separator is really a comma and a space.
-bool has_padded_header(const Sheet& sheet) {
-  return sheet.header().raw.find(std::string{sheet.delimiter(), ' '}) != std::string::npos;
-}
-
-bool has_padded_field(const Record& row) {
-  return std::ranges::any_of(row.fields,
-                             [](const auto& field) { return field && field->starts_with(' '); });
-}
-
 [[noreturn]] void stop_at_row(const Record& /*row*/, const std::string& why) {
   fail(ErrorCode::invalid_argument, "{}", why);
 }
@@ -107,12 +118,12 @@ class Import {
       : arguments_(arguments),
         conventions_(chosen_conventions(arguments)),
         key_(chosen_key(arguments)),
+        creates_(!key_.empty() || arguments.has("create")),
         options_(store_options(arguments)),
         sheet_(open_sheet(arguments)) {}
 
   void run() {
-    if (key_.empty() || !is_vacant(arguments_["STORE"]))
-      return into_store(*reach_store(arguments_));
+    if (!creates_ || !is_vacant(arguments_["STORE"])) return into_store(*reach_store(arguments_));
     // Most faults of a file show before there is a store.
     Layout layout = infer_layout();
     with_backend(arguments_, options_, [&](Backend& store) {
@@ -126,8 +137,9 @@ class Import {
   void into_store(Backend& store) {
     if (const Result<TableSpec> table = store.table(arguments_["TABLE"]); table.ok()) {
       into_table(store, table.value());
-    } else if (key_.empty()) {
-      fail(table.error().code, "{}; --key COLUMN would create it", table.error().message);
+    } else if (!creates_) {
+      fail(table.error().code, "{}; --key COLUMN would create it, or --create with no key",
+           table.error().message);
     } else {
       Layout layout = infer_layout();
       into_new_table(store, layout);
@@ -142,12 +154,14 @@ class Import {
   void into_table(Backend& store, const TableSpec& spec) {
     if (spec.is_internal) fail(ErrorCode::refused, "table {} is regiondb's own", spec.name);
     const std::optional<Tenant> tenant = tenant_of(arguments_, spec);
-    if (!key_.empty()) require_same_key(spec, key_, tenant.has_value());
+    if (creates_) require_same_key(spec, key_, tenant.has_value());
     Fields fixed;
     if (tenant) fixed.push_back({spec.columns[tenant->column].name, tenant->id});
-    Layout layout = Layout::of_table(sheet_, spec, hidden_column(spec, tenant), conventions_,
+    Layout layout = Layout::of_table(*sheet_, spec, hidden_column(spec, tenant), conventions_,
                                      arguments_.has("skip-unknown"));
     Staging staging = stage(store, spec, layout, fixed);
+    if (creates_ && key_.empty())
+      tell(fmt::format("note: table {} exists, so the rows are added to it", spec.name));
     finish(spec, layout, staging);
   }
 
@@ -158,13 +172,14 @@ class Import {
     }
     // With --rejects, the pass that loads will meet the same rows, and save them.
     const Sheet::Reject pass_over = [](const Record&, const std::string&) {};
-    return Layout::inferred(sheet_, key_, conventions_,
+    return Layout::inferred(*sheet_, key_, conventions_,
                             arguments_.has("rejects") ? pass_over : stop_at_row);
   }
 
   void into_new_table(Backend& store, Layout& layout) {
-    const TableSpec table =
-        store.create_table({arguments_["TABLE"], layout.columns(), layout.key()});
+    TableSpec wanted{arguments_["TABLE"], layout.columns(), layout.key()};
+    if (wanted.key.empty()) wanted.add_hidden_key();
+    const TableSpec table = store.create_table(wanted);
     Staging staging = stage_or_drop(store, table, layout);
 
     std::vector<std::string> columns(layout.columns().size());
@@ -190,46 +205,28 @@ class Import {
     std::vector<std::string> names(layout.columns().size());
     std::ranges::transform(layout.columns(), names.begin(), &Column::name);
     for (const Field& field : fixed) names.push_back(field.column);
-    Staging staging(store.load(table.name, names), table, names);
-    const auto convert = [&](const Record& row) -> std::optional<std::vector<Value>> {
-      if (layout.is_empty(row)) return std::nullopt;
-      std::vector<Value> values(layout.columns().size());
-      for (const Field& field : fixed) values.push_back(field.value);
-      layout.read(row, values);
-      if (second_header_ == 0 && std::ranges::equal(row.fields, sheet_.names())) {
-        second_header_ = row.line;
-      }
-      padded_ = padded_ || has_padded_field(row);
-      return values;
+    Staging staging(store.load(table.name, names), table, names,
+                    std::bind_front(&Backend::scan, &store, table.name));
+    const auto convert = [&](const Record& record) -> std::optional<GivenRow> {
+      if (layout.is_empty(record)) return std::nullopt;
+      GivenRow row = layout.read(record);
+      for (const Field& field : fixed) row.values.push_back(field.value);
+      sheet_->note_loaded(record);
+      return row;
     };
 
     Sheet::Reject reject = stop_at_row;
     if (const auto path = arguments_.text("rejects")) {
-      reject = std::bind_front(&Rejects::add, &rejects_.emplace(*path, sheet_));
+      reject = std::bind_front(&Rejects::add, &rejects_.emplace(*path, *sheet_));
     }
-    staging.add_rows(sheet_, convert, reject);
+    staging.add_rows(*sheet_, convert, reject);
     return staging;
-  }
-
-  /// Of what the user may not have meant.
-  void tell_notes(const Layout& layout) const {
-    for (const std::string& note : layout.notes()) tell("note: " + note);
-    if (sheet_.header().line > 1) {
-      tell(fmt::format("note: took line {} for the header, and skipped what is above",
-                       sheet_.header().line));
-    }
-    if (second_header_ != 0) {
-      tell(
-          fmt::format("note: line {} repeats the header, and was loaded as a row", second_header_));
-    }
-    if (padded_ && has_padded_header(sheet_) && !arguments_.has("trim")) {
-      tell("note: spaces follow the separators, and are data in text; --trim would drop them");
-    }
   }
 
   void finish(const TableSpec& table, const Layout& layout, Staging& staging) {
     const LoadReport report = staging.store(ProgressBar("storing").job());
-    tell_notes(layout);
+    for (const std::string& note : layout.notes()) tell("note: " + note);
+    for (const std::string& note : sheet_->notes()) tell("note: " + note);
     std::string summary =
         fmt::format("imported {} into {}", counted(report.rows, "row"), table.name);
     if (report.repeated_keys > 0) {
@@ -247,13 +244,11 @@ class Import {
   const Arguments& arguments_;
   Conventions conventions_;
   std::vector<std::string> key_;
+  bool creates_;
   StoreOptions options_;
   /// It is read before the store is opened, so that `export` can feed it from the same store.
-  Sheet sheet_;
+  std::unique_ptr<Sheet> sheet_;
   std::optional<Rejects> rejects_;
-  bool padded_ = false;
-  /// The line of the first row that equals the header, or 0.
-  std::uint64_t second_header_ = 0;
 };
 
 Exit run_import(const Arguments& arguments) {
@@ -263,10 +258,13 @@ Exit run_import(const Arguments& arguments) {
 
 const Registration import_command({
     .name = "import",
-    .summary = "Upsert the rows of a CSV file ('-' is standard input) into a table",
+    .summary = "Upsert the rows of a CSV or JSON Lines file, plain or gzip ('-' is standard input)",
     .positionals = {{"STORE"}, {"TABLE"}, {"FILE"}},
     .options =
         {{"key", "COLUMN[,COLUMN]", "create the table with this primary key, inferring types"},
+         {"create", "", "create the table with no key, inferring types"},
+         {"format", "csv|jsonl", "the default is csv, or jsonl for a name such as a.jsonl"},
+         {"no-header", "", "the CSV file has no header, and its columns are in the table's order"},
          {"rejects", "FILE", "save rows that cannot be read there, and load the rest"},
          {"delimiter", "CHARACTER", "the separator, or 'tab'; by default the header shows it"},
          {"encoding", "NAME", "such as utf-16 or windows-1252; the default is UTF-8"},

@@ -13,13 +13,10 @@
 namespace regiondb::cli {
 namespace {
 
-[[noreturn]] void fail_on_header(const Sheet& sheet, std::string_view why) {
-  fail(ErrorCode::invalid_argument, "{}: {}", sheet.place(sheet.header().line), why);
-}
-
-void require_value(bool present, const Column& column, std::size_t position) {
-  if (!present && !column.nullable)
-    throw BadRow{"the field is empty, but may not be NULL", position};
+void require_value(bool present, Form form, const Column& column, std::size_t position) {
+  if (present || column.nullable) return;
+  const char* const state = form == Form::absent ? "absent" : form == Form::null ? "null" : "empty";
+  throw BadRow{fmt::format("the field is {}, but may not be NULL", state), position};
 }
 
 std::optional<std::string> why_text(const ColumnProfile& profile) {
@@ -40,12 +37,12 @@ Layout Layout::of_table(Sheet& sheet, const TableSpec& table, std::optional<std:
     if (position != hidden && part.name != table.identity_column) key.push_back(part.name);
   }
   if (hidden) visible.erase(visible.begin() + static_cast<std::ptrdiff_t>(*hidden));
-  sheet.find_header(key);
+  std::vector<std::string> names(visible.size());
+  std::ranges::transform(visible, names.begin(), &Column::name);
+  sheet.find_names(key, names);
   // Only a table with no key can hold a row of NULLs.
   if (table.hides_key && std::ranges::all_of(visible, &Column::nullable)) sheet.keep_null_rows();
 
-  std::vector<std::string> names(visible.size());
-  std::ranges::transform(visible, names.begin(), &Column::name);
   const NameFinder finder(names);
   Layout layout(sheet, conventions);
   while (layout.columns_.size() < sheet.names().size()) {
@@ -56,8 +53,9 @@ Layout Layout::of_table(Sheet& sheet, const TableSpec& table, std::optional<std:
       layout.notes_.push_back("skipped column " + excerpt(name));
       sheet.skip_column(layout.columns_.size());
     } else {
-      fail_on_header(sheet, fmt::format("table {} has no column {}; --skip-unknown leaves it out",
-                                        table.name, excerpt(name)));
+      sheet.refuse_column(layout.columns_.size(),
+                          fmt::format("table {} has no column {}; --skip-unknown leaves it out",
+                                      table.name, excerpt(name)));
     }
   }
   return layout;
@@ -65,7 +63,8 @@ Layout Layout::of_table(Sheet& sheet, const TableSpec& table, std::optional<std:
 
 Layout Layout::inferred(Sheet& sheet, std::span<const std::string> key, Conventions conventions,
                         const Sheet::Reject& reject) {
-  sheet.find_header(key);
+  sheet.find_names(key, {});
+  if (key.empty()) sheet.keep_null_rows();
   Layout layout(sheet, conventions);
   std::vector<Column>& columns = layout.columns_;
   for (const std::string& name : sheet.names()) layout.add_column({std::string(trimmed(name))});
@@ -79,12 +78,14 @@ Layout Layout::inferred(Sheet& sheet, std::span<const std::string> key, Conventi
   std::vector<ColumnProfile> profiles(columns.size(), ColumnProfile(layout.conventions_));
   const auto add_row = [&](const Record& row) {
     for (std::size_t i = 0; i < columns.size(); ++i)
-      require_value(row.fields[i].has_value(), columns[i], i);
+      require_value(row.fields[i].has_value(), row.form(i), columns[i], i);
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      if (row.fields[i]) profiles[i].add(*row.fields[i], row.line);
+      if (row.fields[i]) profiles[i].add(*row.fields[i], row.form(i), row.line);
     }
   };
   sheet.for_each_row("inferring types", add_row, reject);
+  if (columns.empty())
+    fail(ErrorCode::invalid_argument, "{}: no column has a name", sheet.place(1));
 
   for (const ColumnProfile& profile : profiles) layout.evidence_.push_back(profile.evidence());
   share_evidence(layout.evidence_);
@@ -96,7 +97,7 @@ Layout Layout::inferred(Sheet& sheet, std::span<const std::string> key, Conventi
     // An ambiguity that nothing settles must show now, before there is a table.
     const auto& sample = profiles[i].first_ambiguous();
     try {
-      if (sample) layout.read_value(sample->text, i);
+      if (sample) layout.read_value(sample->text, Form::unknown, i);
     } catch (const BadRow& bad) {
       reject({.line = sample->line}, sheet.place(sample->line, i) + ": " + bad.why);
     }
@@ -112,7 +113,7 @@ void Layout::keep_keys_apart(std::size_t column) {
   Spellings spellings;
   const auto add = [&](const Record& row) {
     const std::optional<std::string>& text = row.fields[column];
-    if (text) spellings.add(read_value(text, column), *text, row.line);
+    if (text) spellings.add(read_value(text, row.form(column), column), *text, row.line);
   };
   sheet_->for_each_row("checking keys", add, [](const Record&, const std::string&) {});
   const auto lines = spellings.find_two_of_one_value();
@@ -124,11 +125,15 @@ void Layout::keep_keys_apart(std::size_t column) {
 }
 
 void Layout::add_column(Column column) {
-  if (columns_.size() == limits::columns) {
-    fail_on_header(*sheet_, fmt::format("a table has at most {} columns", limits::columns));
-  }
+  const auto refuse = [&](const std::string& why) {
+    fail(ErrorCode::invalid_argument, "{}: {}", sheet_->place(sheet_->line_naming(columns_.size())),
+         why);
+  };
+  if (columns_.size() == limits::columns)
+    refuse(fmt::format("a table has at most {} columns", limits::columns));
   if (!folded_names_.insert(fold_case(column.name)).second) {
-    fail_on_header(*sheet_, fmt::format("the header names column {} twice", column.name));
+    refuse(fmt::format("the {} names column {} twice",
+                       sheet_->heading().empty() ? "file" : "header", column.name));
   }
   columns_.push_back(std::move(column));
 }
@@ -139,22 +144,31 @@ bool Layout::is_empty(const Record& row) const {
     const Type::Kind kind = column.type.kind;
     return !column.nullable && kind != Type::Kind::varchar && kind != Type::Kind::varbinary;
   };
-  return std::ranges::all_of(row.fields, blank) && std::ranges::any_of(columns_, never_blank);
+  return row.forms.empty() && std::ranges::all_of(row.fields, blank) &&
+         std::ranges::any_of(columns_, never_blank);
 }
 
-void Layout::read(const Record& row, std::span<Value> values) {
-  for (std::size_t i = 0; i < columns_.size(); ++i) values[i] = read_value(row.fields[i], i);
+GivenRow Layout::read(const Record& row) {
+  GivenRow given;
+  given.values.reserve(columns_.size() + 1);
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    const bool is_absent = row.form(i) == Form::absent;
+    if (is_absent) given.absent.push_back(i);
+    given.values.push_back(is_absent ? columns_[i].default_value
+                                     : read_value(row.fields[i], row.form(i), i));
+  }
+  return given;
 }
 
-Value Layout::read_value(const std::optional<std::string>& text, std::size_t column) {
+Value Layout::read_value(const std::optional<std::string>& text, Form form, std::size_t column) {
   Value value;
   if (text) {
-    Result<Value> read = read_field(*text, columns_[column].type, conventions_,
+    Result<Value> read = read_field(*text, form, columns_[column].type, conventions_,
                                     [this, column] { return evidence_of(column); });
     if (!read.ok()) throw BadRow{read.error().message, column};
     value = std::move(read).value();
   }
-  require_value(!value.is_null(), columns_[column], column);
+  require_value(!value.is_null(), form, columns_[column], column);
   return value;
 }
 
@@ -163,7 +177,8 @@ const Evidence& Layout::evidence_of(std::size_t column) {
     evidence_.resize(columns_.size());
     const auto observe = [&](const Record& row) {
       for (std::size_t i = 0; i < columns_.size(); ++i) {
-        if (row.fields[i]) observe_field(*row.fields[i], columns_[i].type, evidence_[i]);
+        if (row.fields[i] && row.form(i) != Form::number)
+          observe_field(*row.fields[i], columns_[i].type, evidence_[i]);
       }
     };
     sheet_->for_each_row("checking spellings", observe, [](const Record&, const std::string&) {});

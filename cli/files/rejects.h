@@ -8,7 +8,7 @@
 
 namespace regiondb::cli {
 
-/// Saves rows that cannot be read as the file had them, below its header, so that they can be
+/// Saves rows that cannot be read as the file had them, below any header, so that they can be
 /// mended and imported. The first few reasons go to standard error.
 class Rejects {
  public:

@@ -1,15 +1,15 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "cli/file.h"
-#include "cli/files/csv/reader.h"
+#include "cli/files/record.h"
+#include "cli/files/source.h"
 #include "cli/output/progress_bar.h"
 
 namespace regiondb::cli {
@@ -21,33 +21,34 @@ struct BadRow {
   std::optional<std::size_t> column{};
 };
 
-/// A CSV file seen as a header and the rows below it.
+/// A file seen as named columns and rows.
 class Sheet {
  public:
-  struct Options {
-    std::optional<char> delimiter{};
-    std::optional<std::string> encoding{};
-    bool trim = false;
-  };
   /// Is given a row with one field for each name. It may throw BadRow.
   using Visit = std::function<void(const Record&)>;
   /// Is given a row that cannot be read, and a message that says where and why.
   using Reject = std::function<void(const Record&, const std::string&)>;
 
-  Sheet(File input, const Options& options);
+  explicit Sheet(std::unique_ptr<Source> source) : source_(std::move(source)) {}
+  virtual ~Sheet() = default;
 
-  /// The header is the first row that names all of `key`. Call this before the rest.
-  void find_header(std::span<const std::string> key);
-
-  /// From now on a line of nothing but its separators is a row of NULLs.
-  void keep_null_rows() { dialect_.null_row_fields = header_.fields.size(); }
+  /// Call this before the rest. The names will include all of `key`. `columns` are the table's, in
+  /// their order, and none for a new table.
+  virtual void find_names(std::span<const std::string> key,
+                          std::span<const std::string> columns) = 0;
+  /// Says that the table can hold a row of NULLs.
+  virtual void keep_null_rows() {}
   /// Leaves one of `names` out of all rows.
-  void skip_column(std::size_t column);
+  virtual void skip_column(std::size_t column) = 0;
+  /// The same, but no row that has it can be read. It fails at once if all do.
+  virtual void refuse_column(std::size_t column, const std::string& why) = 0;
 
   /// Of the columns that have one.
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
-  [[nodiscard]] const Record& header() const { return header_; }
-  [[nodiscard]] char delimiter() const { return dialect_.delimiter; }
+  [[nodiscard]] virtual std::uint64_t line_naming(std::size_t column) const = 0;
+  /// What a file needs in front of such rows.
+  [[nodiscard]] virtual std::string_view heading() const { return {}; }
+  [[nodiscard]] virtual char delimiter() const { return ','; }
   /// Starts a message: "a.csv, line 3, column city".
   [[nodiscard]] std::string place(std::uint64_t line, std::optional<std::size_t> column = {}) const;
 
@@ -55,25 +56,17 @@ class Sheet {
   void for_each_row(std::string activity, const Visit& visit, const Reject& reject) const;
   void for_each_row(ProgressBar& bar, const Visit& visit, const Reject& reject) const;
 
- private:
-  [[noreturn]] void fail_for_lack_of_header(std::span<const std::string> key) const;
-  [[nodiscard]] RecordReader read_from_top(char delimiter) const;
-  [[nodiscard]] std::string place_of_field(const Record& record, std::size_t field) const;
-  [[nodiscard]] std::optional<std::string> fit_to_header(Record& record) const;
+  virtual void note_loaded(const Record& /*row*/) {}
+  /// Of what the user may not have meant, in the rows that were loaded or around them.
+  [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
 
-  std::string file_name_;
-  File file_;
-  std::string candidate_delimiters_;
-  bool decoded_;
-  Dialect dialect_;
-  Record header_;
+ protected:
+  /// Is given a record, a message if it is no row of this sheet, and the offset of its end.
+  using Take = std::function<void(const Record&, std::optional<std::string>, std::uint64_t)>;
+  virtual void read_rows(const Take& take) const = 0;
+
+  std::unique_ptr<Source> source_;
   std::vector<std::string> names_;
-  /// For each of `names_`, its field in the header.
-  std::vector<std::size_t> named_fields_;
-  std::set<std::size_t> skipped_fields_;
-  /// A row may lack only the header's last fields that have no name.
-  std::size_t least_fields_ = 0;
-  RecordReader::Position first_row_;
 };
 
 }  // namespace regiondb::cli

@@ -12,6 +12,11 @@ namespace {
 constexpr std::size_t batch_rows = 1000;
 constexpr std::size_t batch_bytes = std::size_t{256} << 10;
 
+std::size_t bytes_in(const Value& value) {
+  if (value.is<Bytes>()) return value.as<Bytes>().data.size();
+  return value.is<std::string>() ? value.as<std::string>().size() : 0;
+}
+
 bool blames_row(const Error& error) {
   return error.code != ErrorCode::io && error.code != ErrorCode::corruption;
 }
@@ -19,11 +24,14 @@ bool blames_row(const Error& error) {
 }  // namespace
 
 Staging::Staging(std::unique_ptr<Load> load, const TableSpec& table,
-                 const std::vector<std::string>& columns)
-    : load_(std::move(load)) {
+                 const std::vector<std::string>& columns, Fetch fetch)
+    : load_(std::move(load)), fetch_(std::move(fetch)) {
   std::vector<std::size_t> positions(table.columns.size(), columns.size());
-  for (std::size_t i = 0; i < columns.size(); ++i)
-    positions[table.find_column(columns[i]).value()] = i;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const std::size_t position = table.find_column(columns[i]).value();
+    positions[position] = i;
+    columns_.push_back(table.columns[position]);
+  }
   for (const KeyColumn& part : table.key) {
     key_positions_.push_back(positions[table.find_column(part.name).value()]);
   }
@@ -39,7 +47,7 @@ Staging::Staging(std::unique_ptr<Load> load, const TableSpec& table,
 void Staging::add_rows(const Sheet& sheet, const Convert& convert, const Sheet::Reject& reject) {
   ProgressBar bar("reading");
   std::vector<Record> waiting;
-  Rows rows;
+  std::vector<GivenRow> rows;
   std::size_t bytes = 0;
   const auto settle = [&] {
     if (waiting.empty()) return;
@@ -54,10 +62,10 @@ void Staging::add_rows(const Sheet& sheet, const Convert& convert, const Sheet::
     }
   };
   const auto hold = [&](const Record& record) {
-    std::optional<std::vector<Value>> values = convert(record);
-    if (!values) return;
-    bytes += record.raw.size() + values->size() * sizeof(Value);
-    rows.push_back(std::move(*values));
+    std::optional<GivenRow> row = convert(record);
+    if (!row) return;
+    bytes += record.raw.size() + row->values.size() * sizeof(Value);
+    rows.push_back(std::move(*row));
     waiting.push_back({.line = record.line, .raw = record.raw});
     if (rows.size() >= batch_rows || bytes >= batch_bytes) settle();
   };
@@ -74,42 +82,68 @@ void Staging::add_rows(const Sheet& sheet, const Convert& convert, const Sheet::
   settle();
 }
 
-std::vector<Result<void>> Staging::add(Rows rows) {
-  if (!lacking_) return load_->add(rows);
-  std::vector<Result<void>> outcomes = require_existing(rows);
-  Rows existing;
+std::vector<Result<void>> Staging::add(std::vector<GivenRow> rows) {
+  const std::vector<Result<bool>> found = find(rows);
+  std::vector<Result<void>> outcomes(rows.size());
+  std::vector<std::size_t> positions;
+  std::vector<std::vector<Value>> whole;
+  std::size_t fetched_bytes = 0;
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (outcomes[i].ok()) existing.push_back(std::move(rows[i]));
-  }
-  const std::vector<Result<void>> added = load_->add(existing);
-  auto next = added.begin();
-  for (Result<void>& outcome : outcomes) {
-    if (outcome.ok()) outcome = *next++;
+    outcomes[i] = complete(rows[i], found[i]);
+    if (outcomes[i].ok()) {
+      for (const std::size_t field : rows[i].absent)
+        fetched_bytes += bytes_in(rows[i].values[field]);
+      positions.push_back(i);
+      whole.push_back(std::move(rows[i].values));
+    }
+    if (i + 1 < rows.size() && fetched_bytes < batch_bytes) continue;
+    const std::vector<Result<void>> added = load_->add(std::exchange(whole, {}));
+    for (std::size_t j = 0; j < added.size(); ++j) outcomes[positions[j]] = added[j];
+    positions.clear();
+    fetched_bytes = 0;
   }
   return outcomes;
 }
 
-std::vector<Result<void>> Staging::require_existing(const Rows& rows) {
-  const Error is_new{
-      ErrorCode::constraint,
-      fmt::format("the row is new, and the file lacks column {}, which may not be NULL",
-                  *lacking_)};
-  std::vector<Result<void>> outcomes(rows.size(), is_new);
+/// Whether each row exists, if that matters to any.
+std::vector<Result<bool>> Staging::find(const std::vector<GivenRow>& rows) {
+  const auto has_absent = [](const GivenRow& row) { return !row.absent.empty(); };
   // A key that the store is to complete is a new one.
-  if (std::ranges::max(key_positions_) >= rows.front().size()) return outcomes;
-  std::vector<Key> keys(rows.size());
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    for (const std::size_t position : key_positions_) keys[i].push_back(rows[i][position]);
+  if ((!lacking_ && std::ranges::none_of(rows, has_absent)) ||
+      std::ranges::max(key_positions_) >= columns_.size()) {
+    return std::vector<Result<bool>>(rows.size(), false);
   }
-  const std::vector<Result<bool>> found = load_->find(keys);
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (!found[i].ok()) {
-      outcomes[i] = found[i].error();
-    } else if (found[i].value()) {
-      outcomes[i] = {};
-    }
+  std::vector<Key> keys;
+  keys.reserve(rows.size());
+  for (const GivenRow& row : rows) keys.push_back(key_of(row));
+  return load_->find(keys);
+}
+
+Result<void> Staging::complete(GivenRow& row, const Result<bool>& exists) const {
+  const auto lacks = [](std::string_view what, const std::string& column) {
+    return Error{ErrorCode::constraint,
+                 fmt::format("{} lacks column {}, which may not be NULL", what, column)};
+  };
+  if (exists.ok() && exists.value()) {
+    if (row.absent.empty()) return {};
+    fetch_(key_of(row), [&](const Row& stored) {
+      for (const std::size_t i : row.absent) row.values[i] = stored[columns_[i].name];
+    });
+  } else if (exists.ok() && lacking_) {
+    return lacks("the row is new, and the file", *lacking_);
   }
-  return outcomes;
+  for (const std::size_t i : row.absent) {
+    if (row.values[i].is_null() && !columns_[i].nullable)
+      return lacks("the line", columns_[i].name);
+  }
+  return exists.ok() ? Result<void>() : exists.error();
+}
+
+Key Staging::key_of(const GivenRow& row) const {
+  Key key;
+  key.reserve(key_positions_.size());
+  for (const std::size_t position : key_positions_) key.push_back(row.values[position]);
+  return key;
 }
 
 LoadReport Staging::store(const JobOptions& job) {

@@ -24,4 +24,15 @@ void append_json(std::string& json, const Value& value) {
   }
 }
 
+void JsonLineWriter::add_member(std::string_view name, std::size_t position) {
+  members_.emplace_back((members_.empty() ? "" : ",") + json_string(name) + ':', position);
+}
+
+std::string JsonLineWriter::line(std::span<const Value> row) const {
+  std::string json = "{";
+  for (const auto& [label, position] : members_) append_json(json += label, row[position]);
+  json += "}\n";
+  return json;
+}
+
 }  // namespace regiondb::cli

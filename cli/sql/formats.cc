@@ -87,15 +87,10 @@ std::vector<std::string> distinct_names(std::span<const Column> columns) {
 }
 
 void print_json_lines(Answer& reply) {
-  std::vector<std::string> labels;
-  for (const std::string& name : distinct_names(reply.columns())) {
-    labels.push_back((labels.empty() ? "{" : ",") + json_string(name) + ':');
-  }
-  for (const Row& row : reply) {
-    std::string line;
-    for (std::size_t i = 0; i < labels.size(); ++i) append_json(line += labels[i], row.values()[i]);
-    print(line + "}\n");
-  }
+  JsonLineWriter writer;
+  const std::vector<std::string> names = distinct_names(reply.columns());
+  for (std::size_t i = 0; i < names.size(); ++i) writer.add_member(names[i], i);
+  for (const Row& row : reply) print(writer.line(row.values()));
 }
 
 void print_csv(Answer& reply) {

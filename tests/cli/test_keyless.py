@@ -32,6 +32,24 @@ class Keyless(ProgramTest):
         self.succeeds("import", "db", "t", "-", "--rejects", "bad.csv", feed="a\n1\n-1\n")
         self.assertEqual(self.rows(), [[1]])
 
+    def test_create_makes_a_table_that_keeps_every_row_in_order(self):
+        words = ["import", "db", "t", "-", "--create"]
+        done = self.expect(0, *words, feed="a;b\n2;x,y\n;\n2;x,y\n")
+        self.assertIn("created table t (a BIGINT, b VARCHAR)", done.stderr)
+        self.assertIn("line 3, and any other with no values", done.stderr)
+        self.serve()
+        self.assertIn("table t exists", self.expect(0, *words, feed="a\n1\n").stderr)
+        self.assertEqual(self.rows(), [[2, "x,y"], [None, None], [2, "x,y"], [1, None]])
+        self.succeeds("import", "db", "u", "-", "--create", feed=self.succeeds("export", "db", "t"))
+        self.assertEqual(self.rows("u"), self.rows("t"))
+
+    def test_create_takes_no_title_for_a_header_and_no_table_with_a_key(self):
+        words = ["import", "db", "t", "-", "--create"]
+        self.fails(*words, feed="Staff\na;b\n1;2\n", saying="line 1: the header has one field")
+        self.fails(*words, feed="Staff,\na,b\n1,2\n", saying="line 2")
+        self.fill(1)
+        self.fails(*words, feed="id\n1\n", saying="its key is id")
+
     def test_a_tenant_cannot_export_the_sequences(self):
         self.sql("CREATE SEQUENCE s")
         self.fails("export", "db", "regiondb:sequences", "--tenant", "a", saying="regiondb's own")

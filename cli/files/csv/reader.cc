@@ -9,7 +9,6 @@
 #include <algorithm>
 
 #include "cli/output/text.h"
-#include "regiondb/limits.h"
 
 namespace regiondb::cli {
 namespace {
@@ -17,15 +16,11 @@ namespace {
 using FaultKind = Record::Fault::Kind;
 
 constexpr unsigned char strict_options = CSV_STRICT | CSV_STRICT_FINI | CSV_EMPTY_IS_NULL;
-/// The largest row, in hex or with every quote doubled, and room to spare.
-constexpr std::size_t max_record_bytes = 2 * limits::row_bytes + (std::size_t{4} << 20);
-/// As many as a spreadsheet has columns.
-constexpr std::size_t max_record_fields = 16384;
 
 }  // namespace
 
-RecordReader::RecordReader(const File& file, Dialect dialect, Position start)
-    : file_(file), dialect_(dialect), position_(start), parser_(std::make_unique<csv_parser>()) {
+RecordReader::RecordReader(Source& source, Dialect dialect, LineReader::Position start)
+    : lines_(source, start), dialect_(dialect), parser_(std::make_unique<csv_parser>()) {
   csv_init(parser_.get(), strict_options);
   csv_set_delim(parser_.get(), dialect.delimiter);
   csv_set_blk_size(parser_.get(), std::size_t{1} << 20);
@@ -36,7 +31,7 @@ RecordReader::~RecordReader() { csv_free(parser_.get()); }
 
 Record* RecordReader::next() {
   const std::string blank{' ', '\t', '\r', '\n', dialect_.delimiter};
-  while (fill_block()) {
+  while (lines_.has_more()) {
     read_record();
     if (record_.raw.find_first_not_of(blank) != std::string::npos) return &record_;
     if (!dialect_.null_row_fields) continue;
@@ -50,7 +45,7 @@ Record* RecordReader::next() {
 }
 
 void RecordReader::read_record() {
-  record_.line = position_.line;
+  record_.line = position().line;
   record_.fields.clear();
   record_.raw.clear();
   record_.fault.reset();
@@ -58,7 +53,8 @@ void RecordReader::read_record() {
     return record_.fault && record_.fault->kind != FaultKind::encoding;
   };
 
-  for (std::size_t parsed = 0; append_line(); parsed = record_.raw.size()) {
+  for (std::size_t parsed = 0; lines_.has_more(); parsed = record_.raw.size()) {
+    lines_.append_line(record_.raw, max_record_bytes);
     parse(std::string_view(record_.raw).substr(parsed));
     if (record_.raw.size() > max_record_bytes) {
       return set_fault(FaultKind::lost_place,
@@ -70,31 +66,8 @@ void RecordReader::read_record() {
   if (csv_fini(parser_.get(), take_field, nullptr, this) != 0 && !misquoted()) {
     set_fault(FaultKind::quoting, "a quote opens the field, and none closes it");
   }
-  if (misquoted() && position_.line > record_.line + 1) record_.fault->kind = FaultKind::lost_place;
-}
-
-/// False at the end of the file. It cuts the line short once the record is past its limit.
-bool RecordReader::append_line() {
-  if (!fill_block()) return false;
-  const auto take = [&](std::size_t size) {
-    record_.raw += unread_.substr(0, size);
-    unread_.remove_prefix(size);
-    position_.offset += size;
-  };
-  bool ended = false;
-  while (!ended && record_.raw.size() <= max_record_bytes && fill_block()) {
-    const auto end = std::ranges::find_if(unread_, [](char c) { return c == '\n' || c == '\r'; });
-    ended = end != unread_.end();
-    take(end - unread_.begin() + (ended ? 1 : 0));
-  }
-  if (record_.raw.ends_with('\r') && fill_block() && unread_.front() == '\n') take(1);
-  ++position_.line;
-  return true;
-}
-
-bool RecordReader::fill_block() {
-  if (unread_.empty()) unread_ = block_ = file_.read_at(position_.offset);
-  return !unread_.empty();
+  if (misquoted() && position().line > record_.line + 1)
+    record_.fault->kind = FaultKind::lost_place;
 }
 
 void RecordReader::parse(std::string_view bytes) {
@@ -115,7 +88,7 @@ void RecordReader::parse(std::string_view bytes) {
     if (parser_->quoted != 0) {
       return set_fault(
           FaultKind::quoting,
-          fmt::format("text follows the closing quote on line {}; {}", position_.line - 1,
+          fmt::format("text follows the closing quote on line {}; {}", position().line - 1,
                       bytes.front() == ' ' ? "--trim drops spaces around fields"
                                            : "a quote within quotes must be doubled"));
     }

@@ -135,14 +135,21 @@ Result<Value> read_time(std::string_view text, Type type, const Conventions& con
 
 }  // namespace
 
-Result<Value> read_field(std::string_view text, Type type, const Conventions& conventions,
+Result<Value> read_field(std::string_view text, Form form, Type type,
+                         const Conventions& conventions,
                          const std::function<Evidence()>& evidence) {
   if (type.kind == Kind::varchar) return Value::parse(text, type);
   text = trimmed(text);
-  if (type.kind == Kind::varbinary) return Value::parse(text, type);
+  if (type.kind == Kind::varbinary) {
+    if (form == Form::number) return unreadable(text, type, "hex must be a string");
+    return Value::parse(text, type);
+  }
   // A program that quotes every field writes `""` for a missing number.
   if (text.empty()) return Value();
-  if (is_number(type)) return read_number(text, type, conventions, evidence);
+  if (is_number(type)) {
+    constexpr Conventions of_json{.decimal_mark = DecimalMark::point};
+    return read_number(text, type, form == Form::number ? of_json : conventions, evidence);
+  }
   if (is_time(type)) return read_time(text, type, conventions, evidence);
   return read_boolean(text);
 }

@@ -50,12 +50,25 @@ void NumberProfile::add(const std::optional<Numeral>& numeral) {
   if (fraction.back() == '0') (fraction.size() == 1 ? point_zero_ : padded_) = true;
 }
 
+void NumberProfile::add_certain(std::optional<Numeral> numeral) {
+  if (numeral) numeral->may_be_code = false;
+  add(numeral);
+  are_certain_ = true;
+  // That is how programs print any whole double.
+  point_zero_ = false;
+}
+
 std::optional<Type> NumberProfile::type() const {
+  const std::optional<Type> exact = type_if(padded_);
+  return exact || !are_certain_ ? exact : type_if(false);
+}
+
+std::optional<Type> NumberProfile::type_if(bool keeps_padding) const {
   if (fits_bigint_) return Type::bigint();
   // Only a fixed scale keeps the zero of 1.10. Beside 1.1 it may be a version, and so is text.
-  const bool as_double = fits_double_ && !padded_;
+  const bool as_double = fits_double_ && !keeps_padding;
   const bool as_decimal = fits_decimal_ && max_whole_digits_ + max_scale_ <= decimal_digits &&
-                          (!padded_ || min_scale_ == max_scale_);
+                          (!keeps_padding || min_scale_ == max_scale_);
   const bool decimal_is_closer = max_scale_ == 0 || (max_scale_ == 1 && point_zero_) ||
                                  max_whole_digits_ > whole_double_digits;
   if (as_decimal && (decimal_is_closer || !as_double)) {
@@ -66,15 +79,25 @@ std::optional<Type> NumberProfile::type() const {
   return std::nullopt;
 }
 
-void ColumnProfile::add(std::string_view text, std::uint64_t line) {
-  if (text.empty() || !may_be_typed()) return;
-  boolean_ = boolean_ && (fold_case(text) == "true" || fold_case(text) == "false");
+void ColumnProfile::add(std::string_view text, Form form, std::uint64_t line) {
+  const bool is_bare = form == Form::unknown;
+  if ((text.empty() && is_bare) || !may_be_typed()) return;
+  boolean_ = boolean_ && (is_bare ? fold_case(text) == "true" || fold_case(text) == "false"
+                                  : form == Form::boolean);
   only_digits_ = only_digits_ && text.find_first_not_of("-0123456789") == std::string_view::npos;
+  // JSON has only strings for dates and for NaN. No other string is anything but text.
+  if (!is_bare &&
+      (form != Form::string || text.find_first_not_of("0123456789") == std::string_view::npos))
+    day_first_ = month_first_ = false;
   if (day_first_ || month_first_) add_as_date(text, line);
   const bool special = text == "NaN" || text == "Infinity" || text == "-Infinity";
   if (special) {
     point_.add_special();
     comma_.add_special();
+  } else if (!is_bare) {
+    point_.add_certain(form == Form::number ? read_numeral(text, DecimalMark::point)
+                                            : std::nullopt);
+    comma_.add(std::nullopt);
   } else if (point_.type() || comma_.type()) {
     add_as_number(text, line);
   }

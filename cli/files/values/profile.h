@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "cli/files/values/evidence.h"
+#include "cli/files/values/form.h"
 #include "regiondb/value.h"
 
 namespace regiondb::cli {
@@ -15,6 +16,8 @@ class NumberProfile {
  public:
   /// Empty for a text that is no number.
   void add(const std::optional<Numeral>& numeral);
+  /// For one that is surely a number, however it is spelled, as JSON's are.
+  void add_certain(std::optional<Numeral> numeral);
   /// NaN or an infinity.
   void add_special() { fits_decimal_ = fits_bigint_ = false; }
 
@@ -22,6 +25,9 @@ class NumberProfile {
   [[nodiscard]] bool has_fractions() const { return max_scale_ > 0; }
 
  private:
+  [[nodiscard]] std::optional<Type> type_if(bool keeps_padding) const;
+
+  bool are_certain_ = false;
   bool fits_bigint_ = true;
   bool fits_double_ = true;
   bool fits_decimal_ = true;
@@ -44,7 +50,7 @@ class ColumnProfile {
 
   explicit ColumnProfile(Conventions conventions) : conventions_(conventions) {}
 
-  void add(std::string_view text, std::uint64_t line);
+  void add(std::string_view text, Form form, std::uint64_t line);
 
   /// Nothing if the column is text.
   [[nodiscard]] Evidence evidence() const;
