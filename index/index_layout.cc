@@ -200,10 +200,16 @@ void IndexLayout::pack_included(std::span<const Value> row, std::optional<Timest
   if (only_flags) value.clear();
 }
 
+std::vector<Value> IndexLayout::texts_of(std::span<const Value> row) const {
+  std::vector<Value> texts;
+  texts.reserve(formulas_.size());
+  for (const engine::Formula& formula : formulas_) texts.push_back(formula.evaluate(row));
+  return texts;
+}
+
 std::vector<std::string> IndexLayout::words_of(std::span<const Value> row) const {
   std::vector<std::string> words;
-  for (const engine::Formula& formula : formulas_) {
-    const Value text = formula.evaluate(row);
+  for (const Value& text : texts_of(row)) {
     if (!text.is_null()) engine::append_words(text.as<std::string>(), words);
   }
   std::ranges::sort(words);

@@ -92,7 +92,9 @@ class IndexLayout {
   /// `written` is the row's time.
   void compute(std::span<const Value> row, std::optional<Timestamp> written,
                std::string_view primary_key, Entries& entries) const;
-  /// A search index's words in `row`, sorted, each once.
+  /// What a search index takes its words from.
+  [[nodiscard]] std::vector<Value> texts_of(std::span<const Value> row) const;
+  /// Their words, sorted, each once.
   [[nodiscard]] std::vector<std::string> words_of(std::span<const Value> row) const;
 
   /// All parts of an entry's key.

@@ -9,6 +9,7 @@
 #include "engine/functions/function.h"
 #include "engine/value/compare.h"
 #include "engine/value/decimal.h"
+#include "engine/value/searched_row.h"
 #include "engine/value/words.h"
 
 namespace regiondb::engine {
@@ -124,6 +125,20 @@ Truth truth_of_match(const Node& node, const Inputs& inputs) {
   return has_all_terms(words, terms);
 }
 
+/// Of SEARCH or SEARCH_SCORE.
+Value outcome_of_search(const Node& node, const Inputs& inputs) {
+  Value scratch;
+  const Value& terms = evaluate(node.operand(0), inputs, scratch);
+  if (terms.is_null()) return {};
+  const auto query = at(node.place, [&] { return SearchQuery::parse(terms.as<std::string>()); });
+  std::vector<Value> texts;
+  for (const NodePtr& column : std::span(node.operands).subspan(1)) {
+    texts.push_back(evaluate(*column, inputs));
+  }
+  const std::optional<double> score = SearchedRow(texts).score(*query);
+  return node.operation == Operation::search ? Value(score.has_value()) : Value(score.value_or(0));
+}
+
 const Node& chosen_branch(const Node& node, const Inputs& inputs) {
   std::optional<Comparand> subject;
   if (node.operation == Operation::simple_case) subject.emplace(node.operand(0), inputs);
@@ -177,6 +192,9 @@ const Value& evaluate(const Node& node, const Inputs& inputs, Value& scratch) {
     case Operation::searched_case:
     case Operation::simple_case:
       return evaluate(chosen_branch(node, inputs), inputs, scratch);
+    case Operation::search:
+    case Operation::search_score:
+      return scratch = outcome_of_search(node, inputs);
     case Operation::coalesce:
       for (const NodePtr& operand : node.operands) {
         if (const Value& value = evaluate(*operand, inputs, scratch); !value.is_null())

@@ -98,7 +98,9 @@ enum class Operation : std::uint8_t {
   first_value,
   last_value,
   nth_value,
-  match,  ///< The index's name and the terms. Once bound, the terms and the index's columns.
+  match,         ///< The index's name and the terms. Once bound, the terms and the index's columns.
+  search,        ///< Like `match`.
+  search_score,  ///< Like `match`.
   row_time,
   parameter,
   subquery,

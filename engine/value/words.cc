@@ -24,14 +24,6 @@ void check_word_status(UErrorCode status) {
   }
 }
 
-/// The character at `offset`, which it moves on.
-UChar32 take_code_point(std::string_view text, std::size_t& offset) {
-  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-  UChar32 character = 0;
-  U8_NEXT_OR_FFFD(bytes, offset, text.size(), character);  // NOLINT(bugprone-*): ICU's macro
-  return character;
-}
-
 void replace_each(std::string& text, std::string_view from, std::string_view to) {
   std::string replaced;
   std::size_t done = 0;
@@ -156,42 +148,78 @@ void find_word_parts(std::string_view word, std::vector<WordPart>& parts) {
   }
 }
 
-/// Each part, and each run of parts that cuts no number, such as example.org of www.example.org.
-void append_word_parts(std::string_view word, std::span<const WordPart> parts,
-                       std::vector<std::string>& words) {
+/// Calls `visit(first, end)` for each part, and each run of parts that cuts no number, such as
+/// example.org of www.example.org.
+template <typename Visit>
+void for_each_run(std::span<const WordPart> parts, Visit visit) {
   // The number of runs is quadratic.
   constexpr std::size_t most_parts_with_runs = 8;
 
-  const auto append = [&](const WordPart& first, const WordPart& last) {
-    const std::string_view run = word.substr(first.start, last.end - first.start);
-    if (run.size() < word.size()) words.emplace_back(run);
-  };
-  for (std::size_t first = 0; first < parts.size(); ++first) {
-    append(parts[first], parts[first]);
+  for (std::uint32_t first = 0; first < parts.size(); ++first) {
+    visit(first, first + 1);
     if (parts.size() > most_parts_with_runs || parts[first].is_inside_number) continue;
-    for (std::size_t end = first + 2; end <= parts.size(); ++end) {
-      if (end == parts.size() || !parts[end].is_inside_number) append(parts[first], parts[end - 1]);
+    for (std::uint32_t end = first + 2; end <= parts.size(); ++end) {
+      if (end == parts.size() || !parts[end].is_inside_number) visit(first, end);
     }
   }
 }
 
-}  // namespace
-
-void append_words(std::string_view text, std::vector<std::string>& words) {
+/// Calls `visit(word, start, end)` with each word's runs of parts, and then with the word.
+template <typename Visit>
+void for_each_placed_word(std::string_view text, Visit visit) {
   std::vector<WordPart> parts;
-  const auto append = [&](std::string word, std::string_view /*rest*/) {
+  std::uint32_t place = 0;
+  for_each_word(text, [&](std::string word, std::string_view /*rest*/) {
     find_word_parts(word, parts);
-    append_word_parts(word, parts, words);
-    words.push_back(std::move(word));
-  };
-  for_each_word(text, append);
-  if (is_all_ascii(text)) return;
+    for_each_run(parts, [&](std::uint32_t first, std::uint32_t end) {
+      const std::size_t start = parts[first].start;
+      const std::size_t size = parts[end - 1].end - start;
+      if (size < word.size()) visit(word.substr(start, size), place + first, place + end);
+    });
+    const std::uint32_t start = place;
+    place += std::max(static_cast<std::uint32_t>(parts.size()), 1U);
+    visit(std::move(word), start, place);
+  });
+}
 
-  // A zero-width space, or a form such as ₂ or ™, may end a word or be inside it. Read it both
-  // ways.
+/// A zero-width space, or a form such as ₂ or ™, may end a word or be inside it. So `visit` gets
+/// such a text both ways.
+template <typename Visit>
+void for_each_spelling(std::string_view text, Visit visit) {
+  visit(text);
+  if (is_all_ascii(text)) return;
   std::string joined = in_normal_form(icu::Normalizer2::getNFKCInstance, text);
   replace_each(joined, "\u200b", "");
-  if (joined != text) for_each_word(joined, append);
+  if (joined != text) visit(joined);
+}
+
+}  // namespace
+
+UChar32 take_code_point(std::string_view text, std::size_t& offset) {
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  UChar32 character = 0;
+  U8_NEXT_OR_FFFD(bytes, offset, text.size(), character);  // NOLINT(bugprone-*): ICU's macro
+  return character;
+}
+
+void append_words(std::string_view text, std::vector<std::string>& words) {
+  for_each_spelling(text, [&](std::string_view spelling) {
+    for_each_placed_word(spelling, [&](std::string word, std::uint32_t, std::uint32_t) {
+      words.push_back(std::move(word));
+    });
+  });
+}
+
+std::vector<Reading> readings_of(std::string_view text) {
+  std::vector<Reading> readings;
+  for_each_spelling(text, [&](std::string_view spelling) {
+    Reading& reading = readings.emplace_back();
+    for_each_placed_word(spelling, [&](std::string word, std::uint32_t start, std::uint32_t end) {
+      reading.words.push_back({std::move(word), start, end});
+      reading.length = end;
+    });
+  });
+  return readings;
 }
 
 std::vector<SearchTerm> search_terms(std::string_view query) {

@@ -24,6 +24,8 @@ inline constexpr std::size_t set_operands = 2000;
 inline constexpr std::size_t view_uses = 1000;
 /// The characters between two `%` of a LIKE pattern, if a `_` is among them.
 inline constexpr std::size_t like_characters = 10'000;
+/// The terms of a search with phrases and operators.
+inline constexpr std::size_t search_bytes = 10'000;
 inline constexpr std::size_t name_bytes = 1024;
 /// Of a table. Also of a query, and its aggregates, and its keys in GROUP BY or ORDER BY.
 inline constexpr std::size_t columns = 2000;

@@ -93,6 +93,9 @@ struct Scan {
   bool all_versions = false;
   /// Gives each row's state at that time, if it is kept.
   std::optional<Timestamp> as_of{};
+  /// `match` may have phrases, OR, NOT and brackets, as in SQL's SEARCH. It is refused if it could
+  /// find a row that has none of its words, as `-spam` does.
+  bool match_has_operators = false;
 };
 
 /// The work that a cursor has done so far.

@@ -131,6 +131,8 @@ NodePtr StatementBinder::resolve(const NodePtr& node) {
       }
       return bind_sequence_value(*node, planning_.context);
     case Operation::match:
+    case Operation::search:
+    case Operation::search_score:
       return resolve_match(*node);
     case Operation::row_time:
       return resolve_row_time(*node);
@@ -228,9 +230,10 @@ NodePtr StatementBinder::resolve_match(const Node& node) {
   const Node& name = node.operand(0);
   if (name.operation != Operation::column) {
     engine::fail_at(name.place, ErrorCode::invalid_argument,
-                    "MATCH takes a table's search index by name, and then the terms");
+                    "{} takes a table's search index by name, and then the terms",
+                    spelling_of(node));
   }
-  const Scope::Member& table = table_for(name, "MATCH", [&](const Scope::Member& x) {
+  const Scope::Member& table = table_for(name, spelling_of(node), [&](const Scope::Member& x) {
     return x.relation->schema->find_index(name.name) != nullptr &&
            (name.value.is_null() || x.goes_by(name.value.as<std::string>()));
   });
@@ -243,7 +246,7 @@ NodePtr StatementBinder::resolve_match(const Node& node) {
     engine::fail_at(name.place, ErrorCode::invalid_argument, "{} is not a search index",
                     index.name);
   }
-  Node match{.operation = Operation::match,
+  Node match{.operation = node.operation,
              .operands = {bind(node.operands[1])},
              .place = node.place,
              .name = index.name};

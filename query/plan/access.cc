@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <tuple>
 
 #include "engine/names.h"
 #include "engine/value/convert.h"
@@ -202,12 +203,13 @@ class Access::Chooser {
   [[nodiscard]] std::vector<Leg> legs_for(const Nodes& alternatives) const {
     constexpr std::size_t most_alternatives = 1000;
     if (alternatives.size() > most_alternatives) return {};
-    std::map<std::pair<const Layout*, std::string>, Leg> by_source;
+    std::map<std::tuple<const Layout*, std::string, bool>, Leg> by_source;
     for (const NodePtr& alternative : alternatives) {
       auto leg = narrowest_leg(alternative);
       if (!leg) return {};
       if (leg->is_empty) continue;
-      const auto [same, added] = by_source.try_emplace({leg->layout, leg->scan.match}, *leg);
+      const auto [same, added] = by_source.try_emplace(
+          {leg->layout, leg->scan.match, leg->scan.match_has_operators}, *leg);
       if (added || leg->layout->is_search()) continue;
       auto& ranges = same->second.scan.ranges;
       ranges.insert(ranges.end(), leg->scan.ranges.begin(), leg->scan.ranges.end());

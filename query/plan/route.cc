@@ -6,7 +6,7 @@
 #include "engine/expression/bind.h"
 #include "engine/expression/typing.h"
 #include "engine/value/decimal.h"
-#include "engine/value/words.h"
+#include "engine/value/search_query.h"
 #include "regiondb/limits.h"
 
 namespace regiondb::query {
@@ -171,6 +171,14 @@ Intervals rounded_keys(Intervals values, std::uint8_t scale) {
   return united(std::move(values));
 }
 
+/// A search that is known beforehand to be of no use to an index, as one for `-spam` is.
+bool can_only_exclude(const Node& search) {
+  const Value& terms = search.operand(0).value;
+  return search.operation == Operation::search &&
+         search.operand(0).operation == Operation::constant && !terms.is_null() &&
+         !engine::SearchQuery::parse(terms.as<std::string>())->requires_word();
+}
+
 }  // namespace
 
 bool Layout::is_rounded(std::size_t part) const { return engine::may_outgrow_scale(*parts[part]); }
@@ -235,10 +243,11 @@ Route::Route(const Relation& relation, const Layout& layout, const Request& requ
   }
   if (layout.is_search()) {
     const NodePtr term = take_term([&](const NodePtr& x) {
-      return x->operation == Operation::match && x->name == layout.index->name &&
-             is_fixed(x->operand(0));
+      return (x->operation == Operation::match || x->operation == Operation::search) &&
+             x->name == layout.index->name && is_fixed(x->operand(0)) && !can_only_exclude(*x);
     });
     if (term) match = term->operands[0];
+    match_has_operators_ = term && term->operation == Operation::search;
   }
   if (layout.where) {
     const Nodes own_terms = conjuncts_of(layout.where);
@@ -349,7 +358,10 @@ std::optional<Leg> Route::leg(const engine::Inputs& inputs) const {
   if (match && !leg.is_empty) {
     const Value terms = engine::evaluate(*match, inputs);
     if (!terms.is_null()) leg.scan.match = terms.as<std::string>();
-    leg.is_empty = engine::search_terms(leg.scan.match).empty();
+    leg.scan.match_has_operators = match_has_operators_;
+    const auto query = engine::SearchQuery::of(leg.scan.match, match_has_operators_);
+    if (!query->requires_word()) return std::nullopt;
+    leg.is_empty = query->finds_nothing();
     leg.narrowness += 3;
   }
   if (layout->index != nullptr) leg.scan.index = layout->index->name;

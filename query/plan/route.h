@@ -108,6 +108,7 @@ struct Route {
   bool may_narrow_ = false;
   /// They may limit a later one.
   bool may_skip_ = false;
+  bool match_has_operators_ = false;
   std::size_t hidden_parts_;
 };
 

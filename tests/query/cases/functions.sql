@@ -246,6 +246,9 @@ UPSERT INTO event VALUES (1, 'a.org/x', '2023-12-31 10:40'), (2, 'a.org/y', '202
 > changed 3
 SELECT id, ROW_TIME() = PHOENIX_ROW_TIMESTAMP() FROM event WHERE MATCH(words, 'y');
 > 2 | true
+SELECT id, SEARCH_SCORE(words, 'y') > 0 FROM event WHERE SEARCH(words, 'y OR b.org') ORDER BY id;
+> 2 | true
+> 3 | false
 SHOW CREATE TABLE event;
 > CREATE TABLE event (id INTEGER NOT NULL, url VARCHAR, seen TIMESTAMP, PRIMARY KEY (id)) VERSIONS=2;
 > CREATE INDEX by_host ON event (REGEXP_SUBSTR(url, '[^/]+'), ROUND(seen, 'HOUR')) WHERE YEAR(seen + 1) = 2024;
