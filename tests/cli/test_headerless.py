@@ -14,7 +14,7 @@ class Headerless(ProgramTest):
             '"Oslo, N",1,12.5\nid,2,\n',
             "\ufeff\nOslo, N;1;12,5\r\nid;2;",
             "Oslo, N\t1\t12.5\nid\t2\t\n",
-            "Oslo, N|1|12.5\nid|2|\n",
+            "Oslo, N|1|12.5|\nid|2||\n",
         ):
             self.succeeds(*IMPORT, feed=feed)
             self.assertEqual(self.rows(), [["Oslo, N", 1, 12.5], ["id", 2, None]])

@@ -46,7 +46,7 @@ class Keyless(ProgramTest):
     def test_create_takes_no_title_for_a_header_and_no_table_with_a_key(self):
         words = ["import", "db", "t", "-", "--create"]
         self.fails(*words, feed="Staff\na;b\n1;2\n", saying="line 1: the header has one field")
-        self.fails(*words, feed="Staff,\na,b\n1,2\n", saying="line 2")
+        self.fails(*words, feed="Staff,\na,b\n1,2\n", saying="line 1 was taken for the header")
         self.fill(1)
         self.fails(*words, feed="id\n1\n", saying="its key is id")
 

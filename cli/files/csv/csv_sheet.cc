@@ -83,8 +83,10 @@ void CsvSheet::find_header(std::span<const std::string> key) {
     fail(ErrorCode::invalid_argument, "{}: {}", place_of_field(header_, header_.fault->field),
          header_.fault->why);
   }
+  if (!key.empty()) return;
+  misfit_hint_ = fmt::format("; line {} was taken for the header, as it comes first", header_.line);
   // Under a title, which nothing else tells from a header, each line would pass for one field.
-  if (!key.empty() || header_.fields.size() > 1 || options_.delimiter) return;
+  if (header_.fields.size() > 1 || options_.delimiter) return;
   if (const std::vector<Shape> shapes = commonest_shapes(0); !shapes.empty()) {
     fail_on_header(fmt::format(
         "the header has one field, but {} separates the rows' fields; take out what is above the "
@@ -104,7 +106,11 @@ void CsvSheet::assume_header(std::span<const std::string> key,
   if (!shapes.empty()) dialect_.delimiter = shapes.front().delimiter;
   header_.line = 1;
   header_.fields.assign(columns.begin(), columns.end());
-  if (!columns.empty()) return;
+  if (!columns.empty()) {
+    // Rows that end in a separator have one more field, with no name.
+    if (!shapes.empty()) header_.fields.resize(shapes.front().fields);
+    return;
+  }
 
   RecordReader reader = read_from_top(dialect_.delimiter);
   const Record* const first = reader.next();
@@ -131,14 +137,17 @@ std::vector<CsvSheet::Shape> CsvSheet::commonest_shapes(std::size_t fields) cons
     for (const Record* row = nullptr; rows < most_rows && (row = reader.next()) != nullptr;) {
       ++rows;
       if (row->lost_place()) break;
-      if (!is_misquoted(*row)) ++rows_by_fields[row->fields.size()];
+      const std::size_t count = row->fields.size();
+      if (count < 2 || fields == 1 || is_misquoted(*row)) continue;
+      const bool ends_in_separator = count == fields + 1 && !row->fields.back();
+      if (fields == 0 || count == fields || ends_in_separator) ++rows_by_fields[count];
     }
-    for (const auto& [count, agreeing] : rows_by_fields) {
-      const bool suits = count > 1 && (fields == 0 ? 2 * agreeing > rows : count == fields);
-      if (!suits || agreeing < most_agreeing) continue;
-      if (std::exchange(most_agreeing, agreeing) < agreeing) shapes.clear();
-      shapes.push_back({delimiter, count});
-    }
+    if (rows_by_fields.empty()) continue;
+    const auto [count, agreeing] =
+        *std::ranges::max_element(rows_by_fields, {}, [](const auto& x) { return x.second; });
+    if (agreeing < most_agreeing || (fields == 0 && 2 * agreeing <= rows)) continue;
+    if (std::exchange(most_agreeing, agreeing) < agreeing) shapes.clear();
+    shapes.push_back({delimiter, count});
   }
   return shapes;
 }
@@ -181,11 +190,12 @@ std::string CsvSheet::place_of_field(const Record& record, std::size_t field) co
 std::optional<std::string> CsvSheet::fit_to_header(Record& record) const {
   if (record.fault) return place_of_field(record, record.fault->field) + ": " + record.fault->why;
   const std::size_t count = record.fields.size();
+  const std::string_view model = options_.has_header ? "header" : "table";
   if (count > header_.fields.size() || count < least_fields_) {
-    return fmt::format("{}: the row has {}, but the {} has {}",
+    return fmt::format("{}: the row has {}, but the {} has {}{}",
                        place_of_field(record, std::min(count, header_.fields.size())),
-                       counted(count, "field"), options_.has_header ? "header" : "table",
-                       header_.fields.size());
+                       counted(count, "field"), model,
+                       options_.has_header ? header_.fields.size() : least_fields_, misfit_hint_);
   }
   std::size_t column = 0;
   for (std::size_t field = 0; field < count; ++field) {
@@ -193,8 +203,8 @@ std::optional<std::string> CsvSheet::fit_to_header(Record& record) const {
     if (column < names_.size() && named_fields_[column] == field) {
       record.fields[column++].swap(text);
     } else if (text && !trimmed(*text).empty() && !skipped_fields_.contains(field)) {
-      return fmt::format("{}: {} stands in a column that has no name in the header",
-                         place_of_field(record, field), excerpt(*text));
+      return fmt::format("{}: {} stands in a column that has no name in the {}{}",
+                         place_of_field(record, field), excerpt(*text), model, misfit_hint_);
     }
   }
   record.fields.resize(column);

@@ -56,6 +56,8 @@ class CsvSheet final : public Sheet {
   std::string candidate_delimiters_;
   Dialect dialect_;
   Record header_;
+  /// Ends the message for a row that does not fit the header.
+  std::string misfit_hint_;
   /// For each of `names_`, its field in the header.
   std::vector<std::size_t> named_fields_;
   std::set<std::size_t> skipped_fields_;

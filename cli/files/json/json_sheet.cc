@@ -29,7 +29,7 @@ void JsonSheet::find_names(std::span<const std::string> key,
       fail(ErrorCode::limit_exceeded, "{}: the file's fields have more than {} names", place(line),
            max_record_fields);
     }
-    std::shared_ptr<Use>& use = by_folded_name[fold_case(trimmed(name))];
+    std::shared_ptr<Use>& use = by_folded_name[fold_case(name)];
     if (!use) {
       use = uses_.emplace_back(std::make_shared<Use>(Use{line}));
       names_.push_back(name);

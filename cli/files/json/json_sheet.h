@@ -33,7 +33,7 @@ class JsonSheet final : public Sheet {
   void read_lines(const TakeLine& take) const;
   void read_rows(const Take& take) const override;
 
-  /// Names that differ only in letter case or padding share one.
+  /// Names that differ only in letter case share one.
   std::unordered_map<std::string, std::shared_ptr<Use>> uses_by_spelling_;
   /// One for each of `names_`.
   std::vector<std::shared_ptr<Use>> uses_;
