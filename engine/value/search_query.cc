@@ -73,7 +73,7 @@ class SearchParser {
       alternatives.push_back(joined_query(SearchQuery::Kind::all, std::exchange(required, {})));
     };
     bool negates = false;
-    while (!rest_.empty() && !(depth > 0 && take(")"))) {
+    while (!rest_.empty() && (depth == 0 || !take(")"))) {
       if (take_operator("OR")) {
         end_alternative();
         negates = false;

@@ -167,6 +167,10 @@ class NewTables(JsonTest):
         self.load(feed, "--key", "id")
         self.assertEqual(self.rows()[:2], [[-1, "x"], [0, None]])
 
+    def test_escapes_may_make_a_line_longer_than_any_row(self):
+        self.load('{"a":"' + "\\u0001" * 12_000_000 + '"}\n', "--create")
+        self.assertEqual(self.sql("SELECT LENGTH(a) FROM t"), [[12_000_000]])
+
     def test_a_fault_leaves_no_store(self):
         for feed, flags, message in (
             ("", ["--create"], "no column has a name"),

@@ -67,11 +67,10 @@ void JsonSheet::read_lines(const TakeLine& take) const {
   LineReader lines(*source_, {source_->start()});
   for (Record record; lines.has_more(); record.raw.clear()) {
     record.line = lines.position().line;
-    std::size_t most_bytes = max_record_bytes;
     // An escape such as \u0001 takes six bytes for one, where the limit allows for two.
-    if (!lines.append_line(record.raw, most_bytes) &&
-        (record.raw.find("\\u") == std::string::npos ||
-         !lines.append_line(record.raw, most_bytes *= 3))) {
+    for (std::size_t most_bytes = max_record_bytes; !lines.append_line(record.raw, most_bytes);
+         most_bytes *= 3) {
+      if (most_bytes == max_record_bytes && record.raw.find("\\u") != std::string::npos) continue;
       fail(ErrorCode::limit_exceeded, "{}: the line is longer than {} MB", place(record.line),
            most_bytes >> 20);
     }
