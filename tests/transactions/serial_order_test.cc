@@ -1,6 +1,9 @@
 // Random transactions and batches run on several threads, beside splits, merges and index builds.
 // Each stamps a row, so the feed gives an order of the commits. Run again in that order on a map,
 // each must read what it read. scripts/plant-bugs shows that this notices a missed conflict.
+//
+// A cluster has no feed. There the order is that in which commits reach their write, with their
+// locks held, and all transactions write.
 
 #include <array>
 #include <atomic>
@@ -16,6 +19,9 @@ namespace {
 using Random = std::mt19937_64;
 constexpr std::int64_t key_count = 12;
 constexpr std::int64_t value_count = 12;
+
+/// Of the thread's last commit.
+thread_local std::uint64_t ticket = 0;
 
 /// Id, value and stamp.
 using Cell = std::array<std::int64_t, 3>;
@@ -79,19 +85,22 @@ class SerialOrderThreads : public StoreTest, public testing::WithParamInterface<
  protected:
   void SetUp() override {
     // A commit that dawdles is more often under way when a transaction begins.
-    at_each(Step::committing, [] { std::this_thread::sleep_for(std::chrono::microseconds(200)); });
+    at_each(Step::committing, [this] {
+      ticket = ++tickets_;
+      std::this_thread::sleep_for(std::chrono::microseconds(200));
+    });
     for (const std::string name : {"a", "b"}) {
       const TableSpec spec{
           .name = name,
           .columns = {{"id", Type::bigint()}, {"v", Type::bigint()}, {"stamp", Type::bigint()}},
           .key = {"id"},
-          .change_feed = true};
+          .change_feed = !is_on_a_cluster()};
       const Table& table =
           tables_.emplace_back(store().create_table(spec, {{key_count / 2}}).value());
       table.create_index({.name = "local", .key = {"v"}}).value();
       table.create_index({"global", {"v"}, {"stamp"}, IndexKind::global}).value();
     }
-    start_ = store().feed_position().value();
+    if (!is_on_a_cluster()) start_ = store().feed_position().value();
   }
 
   void act_on_store(Act& act, std::int64_t stamp, Transaction& transaction) {
@@ -118,7 +127,7 @@ class SerialOrderThreads : public StoreTest, public testing::WithParamInterface<
   void run_transaction(Random& random) {
     Deed deed{++stamps_};
     Transaction transaction = store().begin().value();
-    const bool writes = random() % 8 != 0;
+    const bool writes = random() % 8 != 0 || is_on_a_cluster();
     // One kind of read, so that no other covers for it.
     const auto read = static_cast<Act::Kind>(random() % Act::put);
     for (std::uint64_t left = 1 + random() % 3; left > 0; --left) {
@@ -163,6 +172,7 @@ class SerialOrderThreads : public StoreTest, public testing::WithParamInterface<
     if (deed.read_at) {
       readers_.emplace(*deed.read_at, std::move(deed));
     } else {
+      stamps_by_ticket_[ticket] = deed.stamp;
       writers_.emplace(deed.stamp, std::move(deed));
     }
   }
@@ -174,7 +184,7 @@ class SerialOrderThreads : public StoreTest, public testing::WithParamInterface<
     }
   }
 
-  void check_history() {
+  void replay_by_feed() {
     FeedCursor feed = store().changes(start_).value();
     std::size_t commits = 0;
     for (const ChangeBatch* batch = nullptr; !HasFailure(); ++commits) {
@@ -186,8 +196,15 @@ class SerialOrderThreads : public StoreTest, public testing::WithParamInterface<
           batch->rows, [](const RowChange& row) { return row.after.has_value(); });
       replay(writers_.at(cell_of(put->after.value())[2]));
     }
+    EXPECT_TRUE(HasFailure() || commits == writers_.size());
+  }
+
+  void check_history() {
+    if (!is_on_a_cluster()) replay_by_feed();
+    for (const auto& [number, stamp] : stamps_by_ticket_) {
+      if (is_on_a_cluster() && !HasFailure()) replay(writers_.at(stamp));
+    }
     if (HasFailure()) return;
-    EXPECT_EQ(commits, writers_.size());
     for (std::size_t table = 0; table < tables_.size(); ++table) {
       Cells stored;
       for (const Row& row : tables_[table].scan().value()) stored[cell_of(row)[0]] = cell_of(row);
@@ -201,14 +218,16 @@ class SerialOrderThreads : public StoreTest, public testing::WithParamInterface<
   std::vector<Table> tables_;
   FeedPosition start_;
   std::atomic<std::int64_t> stamps_;
+  std::atomic<std::uint64_t> tickets_;
   std::mutex mutex_;
+  std::map<std::uint64_t, std::int64_t> stamps_by_ticket_;
   std::map<std::int64_t, Deed> writers_;
   std::multimap<std::uint64_t, Deed> readers_;
   std::array<Cells, 2> model_;
 };
 
 TEST_P(SerialOrderThreads, EachReadIsThatOfTheOrderOfCommits) {
-  constexpr int transactions_each = 400;
+  const int transactions_each = is_on_a_cluster() ? 60 : 400;
   // With one such thread, each transaction is the first to be open.
   const int transacting = 1 + GetParam() % 2 * 2;
   std::atomic<int> running = transacting;

@@ -16,13 +16,12 @@ namespace {
 constexpr std::uint64_t worth_reclaiming_bytes = std::uint64_t{1} << 20;
 constexpr std::size_t most_small_ranges = 128;
 
-/// Empty if no index is being built.
-std::optional<double> least_build_progress(const Tables& tables) {
-  std::optional<double> least;
+double least_build_progress(const Tables& tables) {
+  double least = 1;
   for (const auto& [id, table] : tables.by_id()) {
     for (const Index& index : table->indexes) {
       if (index.state != IndexState::building) continue;
-      least = std::min(least.value_or(1), index.activity->build_progress.load());
+      least = std::min(least, index.activity->build_progress.load());
     }
   }
   return least;
@@ -101,17 +100,7 @@ void Background::reclaim_erased(const Job& job) {
 }
 
 void Background::wait(const Job& job) {
-  const auto show_builds = [&] {
-    job.reach(least_build_progress(*shop_.catalog.tables()).value_or(1));
-  };
-  builder_.wait(show_builds);
-  // Other processes' builds are waited for too, and taken over if those die.
-  while (shop_.peers != nullptr && !shop_.options.read_only &&
-         least_build_progress(*shop_.catalog.tables())) {
-    show_builds();
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    builder_.wait(show_builds);
-  }
+  builder_.wait([&] { job.reach(least_build_progress(*shop_.catalog.known_tables())); });
   sweeper_.wait([&] { job.check(); });
   size_policy_.wait([&] { job.check(); });
   reclaimer_.wait([&] { job.check(); });
