@@ -4,11 +4,14 @@ pkg_check_modules(libpq REQUIRED IMPORTED_TARGET libpq)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 # The include path holds a link to this folder, and not the project's root, so that the program can
-# reach only the library's public headers, and the form of its own requests to a server.
+# reach only the library's public headers, the form of its own requests to a server, and the parts
+# of the feed's text.
 set(links ${PROJECT_BINARY_DIR}/layers/cli)
-file(MAKE_DIRECTORY ${links}/server)
+file(MAKE_DIRECTORY ${links}/server ${links}/region/feed/text)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${links}/cli SYMBOLIC)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/server/admin_wire.h ${links}/server/admin_wire.h SYMBOLIC)
+foreach(header server/admin_wire.h region/feed/text/parts.h)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${header} ${links}/${header} SYMBOLIC)
+endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_executable(regiondb_program ${sources})

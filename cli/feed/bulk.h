@@ -1,8 +1,5 @@
 #pragma once
 
-// Requests for the `_bulk` API of OpenSearch and Elasticsearch. A document's version is a sequence
-// number of the feed, so that the server refuses a request that is older than what it has.
-
 #include <functional>
 #include <optional>
 #include <string>

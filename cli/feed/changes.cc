@@ -1,10 +1,10 @@
 #include "cli/command.h"
 #include "cli/failure.h"
 #include "cli/feed/bulk.h"
-#include "cli/feed/change_lines.h"
 #include "cli/open_store.h"
 #include "cli/output/console.h"
 #include "cli/output/progress_bar.h"
+#include "regiondb/feed_text.h"
 
 namespace regiondb::cli {
 namespace {
@@ -33,7 +33,7 @@ void print_changes(Backend& store, const std::optional<FeedPosition>& after, boo
   const std::uint64_t last = store.feed_position().sequence;
   double done = 0;
   store.changes(after, follow, [&](const ChangeBatch& batch) {
-    bulk ? print_bulk_changes(batch, table) : print_change_line(batch);
+    bulk ? print_bulk_changes(batch, table) : print(to_json_line(batch));
     if (follow) return flush_output();
     ++done;
     bar.show(done / (done + static_cast<double>(last - std::min(last, batch.position.sequence))));

@@ -6,10 +6,12 @@
 #include "cli/failure.h"
 #include "cli/feed/change_lines.h"
 #include "cli/output/text.h"
+#include "region/feed/text/parts.h"
 
 namespace regiondb::cli {
 namespace {
 
+using feed_text::table_operations;
 using Json = boost::json::value;
 
 const Json& member_of(const Json& object, std::string_view name) {
