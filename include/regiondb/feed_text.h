@@ -21,5 +21,7 @@ Result<std::vector<std::string>> to_bulk_items(const ChangeBatch& batch,
                                                std::string_view table = {});
 /// For a first load: the item of a whole row, read from a snapshot that has that position.
 Result<std::string> to_bulk_item(const TableSpec& table, const Row& row, FeedPosition position);
+/// The body of `PUT INDEX/_mapping` for those items.
+std::string to_bulk_mapping(const TableSpec& table);
 
 }  // namespace regiondb

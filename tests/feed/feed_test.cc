@@ -3,6 +3,7 @@
 #include <map>
 #include <thread>
 
+#include "regiondb/feed_text.h"
 #include "tests/feed/stores.h"
 
 namespace regiondb::test {
@@ -29,6 +30,30 @@ TEST_F(ChangeFeed, HoldsEachBatchWithItsOldAndNewRows) {
                                    "4: t 1,Oslo,NULL > 1,Oslo,7;", "5: t 1,Oslo,7 > 1,Bergen,NULL;",
                                    "6: t 1,Bergen,NULL > -; u - > 5,NULL,1;"}));
   EXPECT_EQ(batches_of(store).back().rows.back().key, Key{5});
+}
+
+TEST_F(ChangeFeed, IsWrittenAsJsonLinesAndBulkItems) {
+  const Store store = open("db");
+  const Table t = store.create_table(feed_table()).value();
+  t.insert({{"id", 1}, {"city", "\"a\"\n\x01\\"}}).value();
+  const ChangeBatch batch = batches_of(store).back();
+  const std::string values = R"({"id":1,"city":"\"a\"\n\u0001\\")";
+  EXPECT_EQ(to_json_line(batch),
+            R"({"position":")" + batch.position.to_string() +
+                R"(","changes":[{"op":"insert","table":"t","key":[1],"old":null,"new":)" + values +
+                ",\"code\":null}}]}\n");
+
+  const std::string item =
+      R"({"index":{"_index":"t","_id":"1","version":2,"version_type":"external"}})" +
+      ('\n' + values + "}\n");
+  const TableSpec spec = t.schema().value()->table;
+  EXPECT_EQ(to_bulk_items(batch).value(), Lines{item});
+  EXPECT_EQ(to_bulk_items(batch, "other").value(), Lines{});
+  EXPECT_EQ(to_bulk_item(spec, *t.get({1}).value(), batch.position).value(), item);
+  EXPECT_TRUE(to_bulk_mapping(spec).starts_with(R"({"properties":{"id":{"type":"long"},)"));
+
+  t.truncate().value();
+  EXPECT_EQ(to_bulk_items(batches_of(store).back()).error().code, ErrorCode::unsupported);
 }
 
 TEST_F(ChangeFeed, LeavesOutWhatFailedOrIsTheStoresOwnAffair) {

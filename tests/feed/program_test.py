@@ -286,6 +286,18 @@ class Bulk(FeedTest):
         self.assertEqual(requests[0]["_index"], "%5fa%20b")
         self.assertEqual(requests[0]["version_type"], "external_gte")
 
+    def test_renames_only_the_columns_that_the_server_would_refuse(self):
+        fields = {
+            "_id": "%%_id", "_source.x": "%%_source%2ex", ".x": "%%%2ex", "p..q": "%%p%2e%2eq",
+            "p. ": "%%p%2e ", "a": "a", "a.b": "%%a%2eb", "a.": "%%a%2e", "c.d": "c.d",
+            "c.e": "c.e", "c": "%%c", "%%_id": "%%%25%25_id", "_x": "_x", "5%": "5%", " ": " ",
+            "z." * 20 + "z": "%%" + "z%2e" * 20 + "z",
+        }
+        columns = ",".join(f'"{name}" INTEGER DEFAULT 1' for name in fields)
+        self.sql(f"CREATE TABLE t (k INTEGER PRIMARY KEY, {columns}); INSERT INTO t (k) VALUES (1)")
+        document = self.succeeds("export", "db", "t", "--format", "bulk").splitlines()[1]
+        self.assertEqual(list(json.loads(document)), ["k", *fields.values()])
+
     def test_stops_at_a_change_that_outdates_documents(self):
         self.sql(TABLE + TABLE.replace(" t ", " u ") + "ALTER TABLE t ADD note VARCHAR")
         self.assertEqual(self.changes("--format", "bulk"), [])

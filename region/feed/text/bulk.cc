@@ -10,6 +10,7 @@
 #include "engine/failure.h"
 #include "engine/names.h"
 #include "engine/value/text.h"
+#include "region/feed/text/fields.h"
 #include "region/feed/text/parts.h"
 #include "regiondb/feed_text.h"
 
@@ -27,11 +28,12 @@ std::string within_length(const std::string& name, std::size_t most_bytes) {
 /// Without NULLs, so that ADD COLUMN leaves documents as they are, and without NaN and the
 /// infinities, which no field of the server takes.
 std::string document_for(const Row& row) {
+  const std::vector<std::string> names = field_names(row.columns());
   std::string json = "{";
   for (std::size_t i = 0; i < row.values().size(); ++i) {
     const Value& value = row.values()[i];
     if (value.is_null() || (value.is<double>() && !std::isfinite(value.as<double>()))) continue;
-    json += (json.size() > 1 ? "," : "") + string_json(row.columns()[i].name) + ':';
+    json += (json.size() > 1 ? "," : "") + string_json(names[i]) + ':';
     const std::size_t start = json.size();
     json += value_json(value);
     // Or the server might take the field for an integer, and index no fractions.
@@ -67,6 +69,13 @@ std::vector<std::string> bulk_items(const ChangeBatch& batch, std::string_view t
 
 }  // namespace
 
+std::string percent_escaped(std::string_view text, std::string_view special) {
+  std::string escaped;
+  for (const char byte : text)
+    escaped += special.find(byte) < special.size() ? percent_escape(byte) : std::string(1, byte);
+  return escaped;
+}
+
 std::string uuid_of(std::string_view text) {
   const boost::uuids::name_generator_sha1 hash(boost::uuids::ns::url());
   return boost::uuids::to_string(hash(text.data(), text.size()));
@@ -87,9 +96,7 @@ std::string document_id_for(const Key& key) {
   std::string id;
   for (const Value& part : key) {
     if (&part != key.data()) id += '|';
-    for (const char byte : part.to_string()) {
-      id += byte == '%' || byte == '|' ? percent_escape(byte) : std::string(1, byte);
-    }
+    id += percent_escaped(part.to_string(), "%|");
   }
   return within_length(id, 512);
 }
@@ -102,10 +109,12 @@ Key key_of(const TableSpec& table, const Row& row) {
 
 std::string bulk_item(std::string_view index, std::string_view id, const Row* row,
                       std::uint64_t version, std::string_view version_type) {
-  return fmt::format(R"({{"{}":{{"_index":{},"_id":{},"version":{},"version_type":"{}"}}}})"
+  return fmt::format(R"({{"{}":{{{}"_id":{},"version":{},"version_type":"{}"}}}})"
                      "\n{}",
-                     row != nullptr ? "index" : "delete", string_json(index), string_json(id),
-                     version, version_type, row != nullptr ? document_for(*row) : "");
+                     row != nullptr ? "index" : "delete",
+                     index.empty() ? "" : R"("_index":)" + string_json(index) + ',',
+                     string_json(id), version, version_type,
+                     row != nullptr ? document_for(*row) : "");
 }
 
 bool outdates_documents(const TableChange& change) {

@@ -31,13 +31,15 @@ std::string joined_json(const Items& items, ToJson to_json) {
   return json;
 }
 
+std::string percent_escaped(std::string_view text, std::string_view special);
 /// Of version 5, in the URL namespace.
 std::string uuid_of(std::string_view text);
 std::string index_name_for(std::string_view table);
 std::string document_id_for(const Key& key);
 Key key_of(const TableSpec& table, const Row& row);
 
-/// One item of a `_bulk` request. `row` is null for a deletion.
+/// One item of a `_bulk` request. `index` is empty if the URL names it, and `row` null for a
+/// deletion.
 std::string bulk_item(std::string_view index, std::string_view id, const Row* row,
                       std::uint64_t version, std::string_view version_type);
 /// Whether rows that the table had already now need other documents, or none.
