@@ -2,33 +2,15 @@
 
 #include "cli/command.h"
 #include "cli/failure.h"
-#include "cli/file.h"
 #include "cli/held_signals.h"
 #include "cli/new_store.h"
 #include "cli/open_store.h"
 #include "cli/output/console.h"
+#include "cli/password.h"
 #include "regiondb/server.h"
 
 namespace regiondb::cli {
 namespace {
-
-/// The file's first line.
-std::string password_in(const std::string& path) {
-  constexpr std::size_t most_bytes = 1024;
-  File file = File::open(path);
-  std::string text;
-  while (text.size() <= most_bytes && text.find('\n') == std::string::npos) {
-    const std::string block = file.read();
-    if (block.empty()) break;
-    text += block;
-  }
-  text = text.substr(0, text.find_first_of("\r\n"));
-  if (text.empty() || text.size() > most_bytes) {
-    fail(ErrorCode::invalid_argument, "the first line of {} must be a password of 1 to {} bytes",
-         file.name(), most_bytes);
-  }
-  return text;
-}
 
 ServerOptions server_options(const Arguments& arguments) {
   if (arguments.has("listen") != arguments.has("password-file"))
