@@ -1,4 +1,5 @@
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json program_options)
+pkg_check_modules(libcurl REQUIRED IMPORTED_TARGET libcurl)
 pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
 pkg_check_modules(libpq REQUIRED IMPORTED_TARGET libpq)
 find_library(CSV_LIBRARY csv REQUIRED)
@@ -21,3 +22,4 @@ target_include_directories(regiondb_program PRIVATE ${links})
 target_link_libraries(regiondb_program PRIVATE
   regiondb::regiondb Boost::json Boost::program_options fmt::fmt ICU::uc PkgConfig::libedit
   PkgConfig::libpq ${CSV_LIBRARY} Threads::Threads)
+target_link_libraries(regiondb_program PRIVATE PkgConfig::libcurl)
