@@ -47,6 +47,7 @@ void AdminRequests::answer(std::string_view name, std::string_view packed, Admin
       {"add_rows", &Self::call<&Self::add_rows>},
       {"finish_load", &Self::call<&Self::finish_load>},
       {"hold_snapshot", &Self::call<&Self::hold_snapshot>},
+      {"release_snapshot", &Self::call<&Self::release_snapshot>},
       {"estimate", &Self::call<&Self::estimate>},
       {"scan", &Self::call<&Self::scan>},
       {"verify", &Self::call<&Self::verify>},
@@ -126,6 +127,8 @@ LoadReport AdminRequests::finish_load() {
 }
 
 void AdminRequests::hold_snapshot() { snapshot_ = store_.snapshot(); }
+
+void AdminRequests::release_snapshot() { snapshot_.reset(); }
 
 Scan AdminRequests::scan_of(const Key& prefix) const {
   Scan scan{.read = {.snapshot = snapshot_}};

@@ -32,6 +32,7 @@ class AdminRequests {
   LoadReport finish_load();
 
   void hold_snapshot();
+  void release_snapshot();
   std::uint64_t estimate(const std::string& table, const Key& prefix);
   void scan(const std::string& table, const Key& prefix);
 

@@ -52,6 +52,9 @@ class Backend {
  public:
   virtual ~Backend() = default;
 
+  /// Whether other processes can write to the store meanwhile.
+  [[nodiscard]] virtual bool is_shared() const = 0;
+
   virtual std::vector<Schema> schemas() = 0;
   virtual Result<TableSpec> table(const std::string& name) = 0;
   virtual TableSpec create_table(const TableSpec& spec) = 0;
@@ -61,6 +64,7 @@ class Backend {
 
   /// From now on `table`, `feed_position`, `estimate` and `scan` all show this moment.
   virtual void hold_snapshot() = 0;
+  virtual void release_snapshot() = 0;
   /// Both are of the rows whose key starts with `prefix`.
   virtual std::uint64_t estimate(const std::string& table, const Key& prefix) = 0;
   virtual void scan(const std::string& table, const Key& prefix,

@@ -49,6 +49,8 @@ class LocalBackend final : public Backend {
  public:
   explicit LocalBackend(Store store) : store_(std::move(store)) {}
 
+  [[nodiscard]] bool is_shared() const override { return false; }
+
   std::vector<Schema> schemas() override {
     std::vector<Schema> all;
     for (const Table& table : store_.tables()) {
@@ -75,6 +77,8 @@ class LocalBackend final : public Backend {
   }
 
   void hold_snapshot() override { snapshot_ = store_.snapshot(); }
+
+  void release_snapshot() override { snapshot_.reset(); }
 
   std::uint64_t estimate(const std::string& table, const Key& prefix) override {
     return store_.table(table).value().estimate(scan_of(prefix)).value().rows;

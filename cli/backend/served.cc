@@ -91,6 +91,8 @@ class ServedBackend final : public Backend {
     ask(*link_, "hello", wire::pack(version()));
   }
 
+  [[nodiscard]] bool is_shared() const override { return true; }
+
   std::vector<Schema> schemas() override { return ask<std::vector<Schema>>(*link_, "schemas"); }
 
   Result<TableSpec> table(const std::string& name) override {
@@ -110,6 +112,8 @@ class ServedBackend final : public Backend {
   }
 
   void hold_snapshot() override { ask(*link_, "hold_snapshot"); }
+
+  void release_snapshot() override { ask(*link_, "release_snapshot"); }
 
   std::uint64_t estimate(const std::string& table, const Key& prefix) override {
     return ask<std::uint64_t>(*link_, "estimate", wire::pack(table, prefix));

@@ -1,6 +1,5 @@
 regiondb_tests(feed ICU::uc)
 
-# opensearch_test.py needs a server's files, so check-opensearch runs it.
 if(TARGET regiondb_program)
   find_package(Python3 REQUIRED COMPONENTS Interpreter)
   add_test(NAME feed.program
