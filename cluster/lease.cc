@@ -3,11 +3,16 @@
 #include <random>
 #include <utility>
 
-#include "engine/codec/bytes.h"
+#include "cluster/keys.h"
 #include "engine/codec/row_header.h"
 #include "engine/failure.h"
 
 namespace regiondb::cluster {
+namespace {
+
+std::string time_key(const std::string& key) { return key + "until"; }
+
+}  // namespace
 
 Lease::Lease(Leases& leases, std::string key, std::uint64_t holder)
     : leases_(leases), key_(std::move(key)), holder_(holder) {
@@ -30,8 +35,8 @@ Lease::~Lease() {
   });
 }
 
-void Lease::prove(const Attempt& attempt, Storage::Batch& batch) {
-  is_lost_ = !leases_.renew(key_, holder_, attempt, batch);
+void Lease::confirm(Storage::Read read) {
+  is_lost_ = !leases_.is_held_by(key_, holder_, read);
   if (!is_lost_) return;
   engine::fail(
       ErrorCode::conflict,
@@ -40,9 +45,15 @@ void Lease::prove(const Attempt& attempt, Storage::Batch& batch) {
       Leases::length.count());
 }
 
+void Lease::prove(const Attempt& attempt, Storage::Batch& batch) {
+  confirm({attempt.snapshot().get()});
+  batch.put(Family::catalog, key_, numbered(fixed(holder_), ++proofs_));
+}
+
 void Lease::give_up(const Attempt& attempt, Storage::Batch& batch) {
-  prove(attempt, batch);
+  confirm({attempt.snapshot().get()});
   batch.erase(Family::catalog, key_);
+  batch.erase(Family::catalog, time_key(key_));
 }
 
 void Lease::write(Storage::Batch& batch) {
@@ -62,10 +73,11 @@ std::unique_ptr<Lease> Leases::try_take(const std::string& key) {
   const std::uint64_t holder = std::uniform_int_distribution<std::uint64_t>()(entropy);
   bool is_taken = false;
   storage_.transact([&](Attempt& attempt) {
-    is_taken = is_free(attempt.record(storage_, key));
+    is_taken = is_free(key, {attempt.snapshot().get()});
     if (!is_taken) return;
     Storage::Batch batch(storage_);
-    put(key, holder, batch);
+    batch.put(Family::catalog, key, fixed(holder));
+    prolong(key, batch);
     attempt.commit(batch);
   });
   return is_taken ? std::make_unique<Lease>(*this, key, holder) : nullptr;
@@ -78,33 +90,28 @@ std::unique_ptr<Lease> Leases::take(const std::string& key, const std::stop_toke
 }
 
 void Leases::wait_until_free(const std::string& key, const std::stop_token& stop) const {
-  std::string record;
-  for (Retries tries = storage_.retries();
-       storage_.get(Family::catalog, key, {}, record) && !is_free(record); tries.pause()) {
+  for (Retries tries = storage_.retries(); !is_free(key, {}); tries.pause()) {
     if (stop.stop_requested() || closing_.stop_requested())
       engine::fail(ErrorCode::cancelled, "cancelled");
   }
 }
 
-bool Leases::is_free(std::string_view record) const {
-  if (record.empty()) return true;
-  engine::take_fixed(record);
-  return engine::take_time(record) < storage_.now();
-}
-
-void Leases::put(const std::string& key, std::uint64_t holder, Storage::Batch& batch) const {
+bool Leases::is_free(const std::string& key, Storage::Read read) const {
   std::string record;
-  engine::put_fixed(record, holder);
-  engine::put_time(record, storage_.now() + length);
-  batch.put(Family::catalog, key, record);
+  if (!storage_.get(Family::catalog, time_key(key), read, record)) return true;
+  std::string_view in = record;
+  return engine::take_time(in) < storage_.now();
 }
 
-bool Leases::renew(const std::string& key, std::uint64_t holder, const Attempt& attempt,
-                   Storage::Batch& batch) const {
-  const std::string record = attempt.record(storage_, key);
-  if (std::string_view in = record; in.empty() || engine::take_fixed(in) != holder) return false;
-  put(key, holder, batch);
-  return true;
+bool Leases::is_held_by(const std::string& key, std::uint64_t holder, Storage::Read read) const {
+  std::string record;
+  return storage_.get(Family::catalog, key, read, record) && record.starts_with(fixed(holder));
+}
+
+void Leases::prolong(const std::string& key, Storage::Batch& batch) const {
+  std::string record;
+  engine::put_time(record, storage_.now() + length);
+  batch.put(Family::catalog, time_key(key), record);
 }
 
 void Leases::keep_renewing(const std::stop_token& stop) {
@@ -118,10 +125,11 @@ void Leases::keep_renewing(const std::stop_token& stop) {
     for (const auto& lease : held) {
       // Its holder learns of any loss when it next proves it.
       std::ignore = engine::guarded([&] {
-        storage_.transact([&](Attempt& attempt) {
-          Storage::Batch batch(storage_);
-          if (renew(lease.second, lease.first, attempt, batch)) attempt.commit(batch);
-        });
+        const std::unique_ptr<Attempt> attempt = storage_.begin();
+        if (!is_held_by(lease.second, lease.first, {attempt->snapshot().get()})) return;
+        Storage::Batch batch(storage_);
+        prolong(lease.second, batch);
+        attempt->commit(batch);
       });
     }
   }

@@ -1,8 +1,9 @@
 #pragma once
 
-// A lease is a record that names its holder, and a time until which the others leave it alone. No
-// answer rests on that time: a holder proves the lease in each transaction that needs it, by
-// rewriting the record, so one that was paused and replaced can write nothing.
+// A lease is two records: one names its holder, and the other a time until which the others leave
+// it alone. No answer rests on that time: a holder proves the lease in each transaction that needs
+// it, by rewriting the first record, so one that was paused and replaced can write nothing.
+// Renewals rewrite only the second, and so disturb no such transaction, however long.
 
 #include <chrono>
 #include <condition_variable>
@@ -28,7 +29,9 @@ class Lease {
   /// Gives it up. If that fails, it lapses.
   ~Lease();
 
-  /// Makes the attempt's commit of `batch` rest on the lease. Fails with `conflict` if it is lost.
+  /// Fails with `conflict` if it is lost.
+  void confirm(Storage::Read read = {});
+  /// Makes the attempt's commit of `batch` rest on the lease, or fails so.
   void prove(const Attempt& attempt, Storage::Batch& batch);
   /// The same, and the commit also gives it up.
   void give_up(const Attempt& attempt, Storage::Batch& batch);
@@ -42,6 +45,7 @@ class Lease {
   Leases& leases_;
   std::string key_;
   std::uint64_t holder_;
+  std::uint64_t proofs_ = 0;
   bool is_lost_ = false;
 };
 
@@ -61,11 +65,10 @@ class Leases {
  private:
   friend Lease;
 
-  [[nodiscard]] bool is_free(std::string_view record) const;
-  void put(const std::string& key, std::uint64_t holder, Storage::Batch& batch) const;
-  /// False if `holder` has lost it.
-  bool renew(const std::string& key, std::uint64_t holder, const Attempt& attempt,
-             Storage::Batch& batch) const;
+  [[nodiscard]] bool is_free(const std::string& key, Storage::Read read) const;
+  [[nodiscard]] bool is_held_by(const std::string& key, std::uint64_t holder,
+                                Storage::Read read) const;
+  void prolong(const std::string& key, Storage::Batch& batch) const;
   void keep_renewing(const std::stop_token& stop);
 
   SharedStorage& storage_;

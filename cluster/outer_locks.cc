@@ -58,12 +58,14 @@ void OuterTurn::lock(const std::stop_token& stop) {
     catalog_.share_sizes(*table->second);
     found_ = table->second;
   }
+  is_held_ = true;
   lease_ = std::move(lease);
 }
 
 void OuterTurn::unlock() noexcept {
   const std::unique_ptr<Lease> lease = std::move(lease_);
   const std::shared_ptr<const TableState> found = std::move(found_);
+  is_held_ = false;
   std::ignore = engine::guarded([&] {
     const auto tables = catalog_.known_tables();
     const TableState* const table = tables->find(table_id_);
@@ -80,14 +82,17 @@ void undo_rewrite(SharedCatalog& catalog, std::uint64_t table_id, Lease& turn) {
   const auto read_intent = [&] {
     return storage.get(Family::catalog, region::intent_key(table_id), {}, intent);
   };
-  // A switch removes the intent, so the catalog that is read after it knows of that switch.
   const bool had_intent = read_intent();
+  std::string holder;
+  const bool was_closed = storage.get(Family::catalog, gate_key(table_id), {}, holder);
   const auto known = catalog.latest();
   const TableState* const table = known->tables->find(table_id);
-  if (table != nullptr && (had_intent || known->sharing.at(table_id).journal.id != 0)) {
-    // Once this has closed, the earlier holder has switched or never will.
+  if (table != nullptr &&
+      (had_intent || was_closed || known->sharing.at(table_id).journal.id != 0)) {
+    // An earlier holder confirms its turn behind the gate. So once this has closed, it has switched
+    // or never will.
     const std::scoped_lock closed(table->locks->gate);
-    turn.write(batch);
+    turn.confirm();
     gate_of(*table->locks).journal() = {};
   }
   if (!had_intent || !read_intent()) return;

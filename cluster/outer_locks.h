@@ -9,8 +9,8 @@
 // with a stale catalog cannot commit, and one who finds a dead process's gate closes and opens it
 // itself.
 
+#include <atomic>
 #include <memory>
-#include <optional>
 
 #include "cluster/shared_catalog.h"
 
@@ -22,6 +22,7 @@ class LeasedLock : public region::OuterLock {
   LeasedLock(SharedCatalog& catalog, std::uint64_t table_id)
       : catalog_(catalog), table_id_(table_id) {}
 
+  void confirm() final { lease_->confirm(); }
   void write(Storage::Batch& batch) final { lease_->write(batch); }
   /// While it is locked.
   Lease& lease() { return *lease_; }
@@ -55,7 +56,11 @@ class OuterTurn final : public LeasedLock {
   void lock(const std::stop_token& stop) override;
   void unlock() noexcept override;
 
+  /// By this process. Any thread may ask.
+  [[nodiscard]] bool is_held() const { return is_held_; }
+
  private:
+  std::atomic<bool> is_held_;
   std::shared_ptr<const TableState> found_;
 };
 

@@ -73,10 +73,6 @@ void put_in_journal(const Region& region, std::uint64_t journal_id, std::uint64_
 std::unique_ptr<region::Peers::Journal> SharedPeers::start_journal(
     const TableState& table, const std::vector<std::size_t>& regions,
     std::vector<std::uint64_t> index_ids) {
-  // One who has lost the turn must leave its successor's journal alone.
-  Storage::Batch nothing(catalog_.storage());
-  table.locks->turns.write(catalog_.storage(), nothing);
-
   JournalScope scope{.id = catalog_.new_id(), .index_ids = std::move(index_ids)};
   std::vector<std::string> prefixes;
   for (const std::size_t position : regions) {
@@ -106,6 +102,8 @@ void SharedPeers::patrol() {
     if (sharing.journal.id != 0) being_rewritten.insert(id);
   }
   for (const std::uint64_t id : being_rewritten) {
+    const TableState* const table = known->tables->find(id);
+    if (table != nullptr && turn_of(*table->locks).is_held()) continue;
     if (const auto turn = catalog_.leases().try_take(turn_key(id)))
       undo_rewrite(catalog_, id, *turn);
   }

@@ -31,12 +31,6 @@ void Attempt::give_way() {
   engine::fail(ErrorCode::conflict, "another process was quicker");
 }
 
-std::string Attempt::record(const Storage& storage, std::string_view key) const {
-  std::string value;
-  storage.get(Family::catalog, key, {snapshot().get()}, value);
-  return value;
-}
-
 void Retries::after(const Error& error) {
   if (error.code != ErrorCode::conflict) {
     const auto now = std::chrono::steady_clock::now();
@@ -84,7 +78,8 @@ void SharedStorage::write(Batch& batch, bool /*sync*/) {
 
 void SharedStorage::update(std::string_view key, const std::function<void(std::string&)>& change) {
   transact([&](Attempt& attempt) {
-    std::string record = attempt.record(*this, key);
+    std::string record;
+    get(Family::catalog, key, {attempt.snapshot().get()}, record);
     change(record);
     Batch batch(*this);
     batch.put(Family::catalog, key, record);

@@ -40,8 +40,6 @@ class Attempt {
   [[nodiscard]] bool may_be_repeated() const { return may_be_repeated_; }
   /// Fails so.
   [[noreturn]] void give_way();
-  /// A record of the catalog, or nothing.
-  [[nodiscard]] std::string record(const Storage& storage, std::string_view key) const;
 
  protected:
   mutable bool may_be_repeated_ = false;

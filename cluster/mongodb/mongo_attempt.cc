@@ -101,6 +101,8 @@ void MongoAttempt::write(const char* collection, const MongoBatch& batch) const 
 
 /// Asking again for a commit does not apply it again.
 void MongoAttempt::finish() {
+  // MongoDB forgets a transaction after 30 minutes, and then reports it as undone whatever it was.
+  const auto trusted_until = std::chrono::system_clock::now() + std::chrono::minutes(10);
   for (Retries tries = link_.retries();;) {
     try {
       link_.call([&](bson_t* reply, bson_error_t* error) {
@@ -108,7 +110,7 @@ void MongoAttempt::finish() {
       });
       return;
     } catch (const Fault& fault) {
-      may_be_repeated_ = fault.is_undone;
+      may_be_repeated_ = fault.is_undone && std::chrono::system_clock::now() < trusted_until;
       if (may_be_repeated_) throw;
       tries.after({ErrorCode::unknown_outcome,
                    "the outcome of the commit is unknown: it is applied whole or not at all, so "

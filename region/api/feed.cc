@@ -48,7 +48,11 @@ Result<const ChangeBatch*> FeedCursor::next(std::chrono::milliseconds wait,
 FeedPosition FeedCursor::position() const { return state_->reader.position(); }
 
 Result<FeedPosition> Store::backup(const std::filesystem::path& destination) const {
-  return core_->serve([&] { return region::back_up(core_->storage, core_->options, destination); });
+  return core_->serve([&] {
+    if (is_cluster_address(destination))
+      engine::fail(ErrorCode::unsupported, "a backup goes to a directory, and not to a cluster");
+    return region::back_up(core_->storage, core_->options, destination);
+  });
 }
 
 Result<FeedPosition> Store::feed_position(const std::optional<Snapshot>& snapshot) const {
@@ -59,6 +63,7 @@ Result<FeedPosition> Store::feed_position(const std::optional<Snapshot>& snapsho
     if (held != nullptr && held->core != core_) {
       engine::fail(ErrorCode::invalid_argument, "the snapshot is of another store");
     }
+    if (held != nullptr) held->taken.value();
     const region::FeedState state =
         held != nullptr ? region::load_feed_state(core_->storage, held->vantage.view.read())
                         : core_->feed.state();

@@ -1,6 +1,10 @@
 #include "region/api/foundation.h"
 
 #include <dlfcn.h>
+#include <strings.h>
+
+#include <algorithm>
+#include <array>
 
 #include "engine/storage/rocksdb/rocks_storage.h"
 #include "region/catalog/own_catalog.h"
@@ -8,7 +12,12 @@
 namespace regiondb {
 
 bool is_cluster_address(const std::filesystem::path& place) {
-  return place.native().starts_with("mongodb:/") || place.native().starts_with("mongodb+srv:/");
+  // Near misses too, which would otherwise become folders with a password in their names.
+  return std::ranges::any_of(
+      std::array<std::string_view, 3>{"mongodb:/", "mongodb+srv:/", "mongo://"},
+      [&](std::string_view start) {
+        return ::strncasecmp(place.c_str(), start.data(), start.size()) == 0;
+      });
 }
 
 namespace region {

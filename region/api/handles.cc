@@ -7,12 +7,10 @@ namespace regiondb::region {
 Snapshot Handles::snapshot(const std::shared_ptr<Core>& core,
                            const std::function<Vantage()>& take) {
   auto handle = std::make_shared<SnapshotHandle>(core);
-  const Result<void> taken = core->serve([&] {
+  handle->taken = core->serve([&] {
     handle->vantage = take();
     handle->loan.emplace(core->lifetime, [&view = handle->vantage.view] { view.snapshot.reset(); });
   });
-  // Every use of it then fails, and says that the store is closed.
-  if (!core->lifetime.is_ending()) taken.value();
   return Snapshot(std::move(handle));
 }
 
@@ -40,6 +38,7 @@ Vantage vantage_for(const TableHandle& table, const std::optional<Snapshot>& sna
     engine::fail(ErrorCode::invalid_argument, "the snapshot is not of the store that has table {}",
                  table.locks->name());
   }
+  held.taken.value();
   return held.vantage;
 }
 

@@ -32,6 +32,8 @@ struct SnapshotHandle {
   Vantage vantage{};
   /// Empty if the store had been closed already.
   std::optional<Lifetime::Loan> loan{};
+  /// Each use fails if the taking did.
+  Result<void> taken{};
 };
 
 /// The one friend of the public handles: it makes them, and looks inside.

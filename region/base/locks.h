@@ -21,7 +21,9 @@ class OuterLock {
   virtual ~OuterLock() = default;
   virtual void lock(const std::stop_token& stop) = 0;
   virtual void unlock() noexcept = 0;
-  /// Writes the batch, or fails with `conflict` if the lock has been taken from a paused holder.
+  /// Fails with `conflict` if the lock has been taken from its holder, who was paused.
+  virtual void confirm() = 0;
+  /// Writes the batch, or fails so.
   virtual void write(engine::Storage::Batch& batch) = 0;
 };
 
@@ -81,7 +83,12 @@ class Turns {
     Turns& turns_;
   };
 
-  /// For whoever has the turn: writes a batch, unsynced, unless the turn has been lost.
+  /// For whoever has the turn. On a cluster it can be lost, and the positions of regions in a state
+  /// that was read before this mean nothing unless it passes.
+  void confirm() const {
+    if (outer) outer->confirm();
+  }
+  /// Writes a batch, unsynced, unless the turn has been lost.
   void write(engine::Storage& storage, engine::Storage::Batch& batch) const;
 
   std::unique_ptr<OuterLock> outer;

@@ -52,6 +52,12 @@ class Catalog {
   }
   /// The latest state. Fails with `not_found` once the table has been dropped.
   [[nodiscard]] std::shared_ptr<const TableState> state_of(const TableLocks& table) const;
+  /// The same for whoever has the table's turn, and so knows its regions by position.
+  [[nodiscard]] std::shared_ptr<const TableState> state_in_turn(const TableLocks& table) const {
+    std::shared_ptr<const TableState> state = state_of(table);
+    table.turns.confirm();
+    return state;
+  }
 
   /// For a table, an index or a region. No id that has been stored is ever given again.
   virtual std::uint64_t new_id() = 0;

@@ -23,7 +23,7 @@ void set_bound(std::string& record, std::int64_t bound) {
 
 void Identities::settle(const engine::TableLayout& table, Value& value) {
   const engine::Lock lock(mutex_);
-  Counter& counter = counters_[table.id()];
+  Counter& counter = counter_of(table.id());
   if (value.is_null()) {
     if (counter.last == counter.stored) reserve(table.id(), counter, 0);
     if (counter.last == INT64_MAX) {
@@ -52,6 +52,13 @@ void Identities::save() {
     });
     counter.stored = counter.last;
   }
+}
+
+Identities::Counter& Identities::counter_of(std::uint64_t table_id) {
+  if (const auto known = counters_.find(table_id); known != counters_.end()) return known->second;
+  std::string record;
+  storage_.get(Family::catalog, identity_key(table_id), {}, record);
+  return counters_[table_id] = {bound_in(record), bound_in(record)};
 }
 
 void Identities::reserve(std::uint64_t table_id, Counter& counter, std::int64_t at_least) {

@@ -30,6 +30,7 @@ class Identities {
     std::int64_t stored = 0;
   };
 
+  Counter& counter_of(std::uint64_t table_id) REQUIRES(mutex_);
   void reserve(std::uint64_t table_id, Counter& counter, std::int64_t at_least) REQUIRES(mutex_);
 
   engine::Storage& storage_;

@@ -59,11 +59,14 @@ struct IndexActivity {
 class ExpiryPause {
  public:
   Timestamp limit(Timestamp time) {
+    if (has_ended_) return time;
     Timestamp first = Timestamp::max();
     return first_.compare_exchange_strong(first, time) ? time : std::min(first, time);
   }
+  void end() { has_ended_ = true; }
 
  private:
+  std::atomic<bool> has_ended_;
   std::atomic<Timestamp> first_ = Timestamp::max();
 };
 

@@ -140,6 +140,28 @@ TEST_F(Peers, ATransactionThatHasLostItsClosedGateRunsAgain) {
   EXPECT_EQ(table.get({0}).value().value()["age"], 401);
 }
 
+TEST_F(Peers, ACommitBehindTheGatesOutlastsTheRenewalsOfItsLease) {
+  const Table table = indexed_people(10'001);
+  int runs = 0;
+  once_at(Step::committing, [] { std::this_thread::sleep_for(std::chrono::milliseconds(2500)); });
+  table.add_observer("count", [&](const Row*, const Row*) { return ++runs, Result<void>(); })
+      .value();
+  Transaction transaction = store().begin().value();
+  EXPECT_EQ(ids_of(transaction.scan(table, {})).size(), 10'001);
+  transaction.erase(table, {0}).value();
+  transaction.commit().value();
+  EXPECT_EQ(runs, 1);
+}
+
+TEST_F(Peers, ASplitThatLosesItsTurnToMergesLeavesTheirRegionsAlone) {
+  const Table table = indexed_people(40, {{10}, {20}, {30}});
+  auto split = pause_at(Step::intended, [&] { return table.split_at({35}); });
+  take_away_leases();
+  for (const int point : {10, 20, 30}) theirs().merge_at({point}).value();
+  EXPECT_TRUE(fails(split.resume(), ErrorCode::conflict));
+  EXPECT_EQ(table.regions().value().size(), 1);
+}
+
 TEST_F(Peers, OnlyOneTakesAUniqueValueAndNoIncrementIsLost) {
   const Table table = indexed_people(0, {{100}});
   table.create_index({.name = "by_age", .key = {"age"}, .unique = true}).value();

@@ -34,10 +34,11 @@ void edit_state(const Workshop& shop, TableLocks& table,
 /// not wait, so time stands still for them meanwhile.
 void after_last_sweep(const Workshop& shop, TableLocks& table, const ClosedGates& gates,
                       const Job& job, const std::function<void()>& change) {
-  edit_state(shop, table, [](TableState& state) { state.pause = std::make_shared<ExpiryPause>(); });
+  const auto pause = std::make_shared<ExpiryPause>();
+  edit_state(shop, table, [&](TableState& state) { state.pause = pause; });
   try {
     const std::shared_ptr<const TableState> state = shop.catalog.state_of(table);
-    state->pause->limit(shop.catalog.clock().now());
+    pause->limit(shop.catalog.clock().now());
     const Commit commit = [&](std::span<const Write> writes) {
       shop.writer.write_behind(gates, writes);
     };
@@ -47,7 +48,7 @@ void after_last_sweep(const Workshop& shop, TableLocks& table, const ClosedGates
     if (state->layout->retention().keep_deleted) trim_history(shop, table, commit, job);
     change();
   } catch (...) {
-    edit_state(shop, table, [](TableState& state) { state.pause.reset(); });
+    pause->end();
     throw;
   }
 }
@@ -84,7 +85,7 @@ void edit_retention(const Workshop& shop, TableLocks& table,
   if (keeps_more_states(was, next)) trim_history(shop, table, trimming_commit(shop, table), job);
   {
     const ClosedGates gates({&table});
-    if (shop.catalog.state_of(table)->layout->retention() != was) {
+    if (shop.peers != nullptr && shop.catalog.state_of(table)->layout->retention() != was) {
       engine::fail(
           ErrorCode::conflict,
           "another process has just changed the TTL or the versions of table {}; run this again",

@@ -64,10 +64,7 @@ void truncate(const Workshop& shop, TableLocks& table, RegionRun run, const Plac
   check_writable(shop.options);
   {
     const std::scoped_lock closed(table.gate);
-    const std::shared_ptr<const TableState> before = shop.catalog.state_of(table);
-    Storage::Batch batch(shop.storage);
-    // On a cluster, the positions mean nothing if the turn has been lost.
-    table.turns.write(shop.storage, batch);
+    const std::shared_ptr<const TableState> before = shop.catalog.state_in_turn(table);
     const auto after = std::make_shared<TableState>(*before);
     if (run.count > 0) {
       empty_regions(
@@ -76,13 +73,15 @@ void truncate(const Workshop& shop, TableLocks& table, RegionRun run, const Plac
     } else {
       shop.catalog.clock().prepare_write();
     }
+    Storage::Batch batch(shop.storage);
     shop.steps.reach(Step::switching);
     const Result<void> published = engine::guarded([&] {
       shop.alterer.publish(before.get(), after, batch, mandate,
                            FeedRecord::of_truncation(*before, announced));
     });
     // The feed can fail after the write.
-    if (shop.catalog.state_of(table) != before) shop.writer.conflicts().add_table(table.id);
+    if (shop.catalog.known_tables()->find(table.id) != before.get())
+      shop.writer.conflicts().add_table(table.id);
     published.value();
   }
   shop.upkeep.after_write();
@@ -132,7 +131,8 @@ void erase_range(const Workshop& shop, TableLocks& table, const Range& range, co
       const Turns::Turn turn(table.turns, job);
       const RegionRun run = run_in(all[i]);
       if (run.count > 0)
-        truncate(shop, table, run, shop.catalog.state_of(table)->places_of(run.first, run.count));
+        truncate(shop, table, run,
+                 shop.catalog.state_in_turn(table)->places_of(run.first, run.count));
     }
     const View view = shop.catalog.view();
     const engine::TableLayout& now = *view.tables->at(table).layout;

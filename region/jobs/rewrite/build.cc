@@ -200,12 +200,17 @@ class Build {
   }
 
   void check_unique(const Job& job) {
-    const View then = shop_.catalog.view();
+    if (!being_built(*shop_.catalog.state_of(locks_)).layout->spec().unique) return;
+    // A cluster's snapshot may not last. An old duplicate shows without one, if no entries move.
+    std::optional<Turns::Turn> turn;
+    if (shop_.peers != nullptr) turn.emplace(locks_.turns, job);
+    View then = shop_.catalog.view();
+    if (turn) then.snapshot.reset();
     const TableState& table = then.tables->at(locks_);
     const Index& index = being_built(table);
-    if (!index.layout->spec().unique) return;
     for_each_duplicate(shop_.storage, then, table, index, index::Span{}, job,
                        [&](const Duplicate& old) { fail_if_still_there(old, job); });
+    if (turn) locks_.turns.confirm();
   }
 
   /// A writer may have removed one of the two rows since.
@@ -231,8 +236,17 @@ void disable_with_reason(TableState& table, Index& index, const Error& error) {
 
 /// Null if another thread or process has taken the build on.
 std::shared_ptr<const void> claim(const Workshop& shop, const Index& index) {
-  if (shop.peers != nullptr) return shop.peers->claim_build(index.id());
-  return index.activity->claimed.exchange(true) ? nullptr : index.activity;
+  if (index.activity->claimed.exchange(true)) return nullptr;
+  if (shop.peers == nullptr) return index.activity;
+  // A build that stops here goes on wherever it is next claimed.
+  auto lease = engine::guarded([&] { return shop.peers->claim_build(index.id()); });
+  if (!lease.ok() || !lease.value()) {
+    index.activity->claimed = false;
+    return std::move(lease).value();
+  }
+  return {index.activity.get(), [held = lease.value(), activity = index.activity](const void*) {
+            activity->claimed = false;
+          }};
 }
 
 /// `add` puts a BUILDING index into the table.

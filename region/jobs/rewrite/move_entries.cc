@@ -215,7 +215,7 @@ void replace_regions(std::span<const Replacement> replacements, Regions& regions
 
 std::vector<std::uint64_t> move_entries(const Workshop& shop, TableLocks& locks,
                                         std::span<const NewShape> shapes, const Job& job) {
-  const std::shared_ptr<const TableState> table = shop.catalog.state_of(locks);
+  const std::shared_ptr<const TableState> table = shop.catalog.state_in_turn(locks);
   std::size_t regions = table->regions.size();
   for (const NewShape& shape : shapes) regions = regions + shape.places.size() + 1 - shape.count;
   std::vector<Replacement> replacements;

@@ -88,7 +88,7 @@ void Reshaper::replace(std::span<const NewShape> shapes, const Job& job) {
   if (shapes.empty()) return;
   const Clock::time_point start = Clock::now();
   std::vector<Event> events;
-  for (const auto table = shop_.catalog.state_of(locks_); const NewShape& shape : shapes) {
+  for (const auto table = shop_.catalog.state_in_turn(locks_); const NewShape& shape : shapes) {
     events.push_back(event_of(*table, shape));
   }
 

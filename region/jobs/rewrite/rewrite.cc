@@ -61,6 +61,7 @@ void Rewrite::begin() {
   {
     const std::scoped_lock closed(locks_.gate);
     view_ = shop_.catalog.view();
+    locks_.turns.confirm();
     check_indexes(table());
     std::vector<Places> places;
     for (const std::size_t position : scope_.sources) {

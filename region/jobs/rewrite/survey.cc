@@ -19,6 +19,7 @@ Survey::Survey(const Storage& storage, const Catalog& catalog, TableLocks& table
     // With no write under way, the running sizes and the snapshot are of the same rows.
     const std::scoped_lock closed(table.gate);
     view_ = catalog.view();
+    table.turns.confirm();
     table_ = &view_.tables->at(table);
     for (const std::size_t position : positions) {
       believed_bytes[position] = table_->regions[position]->load->bytes;
