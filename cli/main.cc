@@ -1,3 +1,4 @@
+#include <boost/algorithm/string/replace.hpp>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -57,6 +58,17 @@ void occupy_closed_streams() {
   }
 }
 
+/// An address in the wrong place on a command line is quoted like any other word.
+std::string without_passwords(std::string message, const std::vector<std::string>& words) {
+  for (const std::string& word : words) {
+    const std::size_t scheme = word.find("://");
+    const std::size_t at = word.rfind('@');
+    if (scheme < at && at != std::string::npos)
+      boost::replace_all(message, word.substr(scheme, at - scheme), "://...");
+  }
+  return message;
+}
+
 Exit run_program(const std::vector<std::string>& words) {
   occupy_closed_streams();
   // These become failed writes, so that the store is closed in good order.
@@ -71,11 +83,11 @@ Exit run_program(const std::vector<std::string>& words) {
     std::raise(ending.signal);
   } catch (const UsageError& error) {
     const bool known = !words.empty() && commands().contains(words.front());
-    tell_error(error.what());
+    tell_error(without_passwords(error.what(), words));
     tell(fmt::format("Try 'regiondb {}--help'.", known ? words.front() + " " : ""));
     return Exit::wrong_usage;
   } catch (const std::exception& error) {
-    tell_error(error.what());
+    tell_error(without_passwords(error.what(), words));
   }
   return Exit::failed;
 }

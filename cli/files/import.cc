@@ -123,6 +123,8 @@ class Import {
         sheet_(open_sheet(arguments)) {}
 
   void run() {
+    if (creates_ && is_cluster_address(arguments_["STORE"]))
+      return into_store(*reach_store(arguments_, options_));
     if (!creates_ || !is_vacant(arguments_["STORE"])) return into_store(*reach_store(arguments_));
     // Most faults of a file show before there is a store.
     Layout layout = infer_layout();

@@ -42,14 +42,7 @@ void flush_output() {
 
 void tell(std::string_view message) { std::fputs((printable(message) + '\n').c_str(), stderr); }
 
-void tell_error(std::string_view message) {
-  // An address in the wrong place on a command line is quoted like any other word.
-  std::string text = fmt::format("error: {}", message);
-  const std::size_t scheme = text.find("://", text.find("mongo"));
-  const std::size_t at = text.rfind('@');
-  if (scheme < at && at != std::string::npos) text.replace(scheme + 3, at - scheme - 3, "...");
-  tell(text);
-}
+void tell_error(std::string_view message) { tell(fmt::format("error: {}", message)); }
 
 std::string noun_for(std::uint64_t count, std::string_view one, std::string_view many) {
   if (count == 1) return std::string(one);

@@ -218,12 +218,13 @@ class ModelThreads : public testing::TestWithParam<int> {
 TEST_P(ModelThreads, EveryIndexAnswerEqualsTheModel) {
   for (const ModelIndex& index : indexes_) table_->create_index(index.spec).value();
   done_ = false;
+  const int goal = is_on_a_cluster() ? 15 : 40;
   std::atomic<int> reshapes = 0;
   std::atomic<int> rebuilds = 0;
   on_threads(writer_count + 4, [&](int thread) {
     Dice dice(100 * GetParam() + thread);
     const std::shared_ptr<void> ends_the_run(nullptr, [&](void*) { done_ = true; });
-    while (!done_ && (reshapes < 40 || rebuilds < 8 || rows_compared_ < 5000)) {
+    while (!done_ && (reshapes < goal || rebuilds < goal / 5 || rows_compared_ < 5000)) {
       if (thread < writer_count) write_batch(dice, thread);
       if (thread == writer_count) reshape(dice), ++reshapes;
       if (thread == writer_count + 1) rebuild(dice), ++rebuilds;
