@@ -1,3 +1,6 @@
+# GCC warns wherever one of the driver's aligned types is a template's argument.
+target_compile_options(PkgConfig::mongoc INTERFACE -Wno-ignored-attributes)
+
 # The library loads this module, from beside itself, only to open a store on a cluster.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_library(regiondb_mongodb SHARED ${sources})
