@@ -12,6 +12,8 @@ namespace regiondb::cluster {
 struct MongoBatch final : engine::BatchBody {
   /// A document holds 16 MB.
   static constexpr std::size_t most_value_bytes = std::size_t{15} << 20;
+  /// More would seldom be written in the time that MongoDB gives a transaction.
+  static constexpr std::size_t most_keys = 100'000;
 
   void put(Family family, std::string_view key, std::string_view value) override {
     if (value.size() > most_value_bytes)
@@ -31,6 +33,11 @@ struct MongoBatch final : engine::BatchBody {
   void set(std::string id, std::optional<std::string> value) {
     size += id.size() / 2 + (value ? value->size() : 0);
     values[std::move(id)] = std::move(value);
+    if (values.size() <= most_keys) return;
+    engine::fail(ErrorCode::limit_exceeded,
+                 "on a cluster, a commit may write at most {} rows and entries; write fewer rows "
+                 "at a time, as with LIMIT",
+                 most_keys);
   }
 
   /// By id. Empty for a delete.

@@ -44,7 +44,8 @@ bool is_cluster_address(const std::filesystem::path& place);
 class Store {
  public:
   /// Recovers from any crash. Fails, changing nothing, on a directory that holds something else, on
-  /// a store in use, and on one in a newer format.
+  /// a store in use, and on one in a newer format. In place of a directory it takes a cluster's
+  /// address.
   static Result<Store> open(const std::filesystem::path& directory, StoreOptions options = {});
 
   /// Cancels long work, waits for the calls under way, rolls back open transactions and frees the

@@ -28,10 +28,10 @@ struct TableHandle;
 /// What a Modifier wants done with the row that it was shown.
 enum class Edit : std::uint8_t { keep, write, erase };
 
-/// Called once, on the writing thread, under the row's lock. If the row does not exist it is shown
-/// with its key and defaults. It must leave the key alone. It may read the store, but not write to
-/// it or alter it. An exception from it fails the batch: an Exception with its own error, any
-/// other with `refused`.
+/// Called once (on a cluster, again if its commit is), on the writing thread, under the row's lock.
+/// If the row does not exist it is shown with its key and defaults. It must leave the key alone. It
+/// may read the store, but not write to it or alter it. An exception from it fails the batch: an
+/// Exception with its own error, any other with `refused`.
 using Modifier = std::function<Edit(Row& row, bool exists)>;
 
 /// Sees each row that a batch changes, just before the commit; `before` is null for a new row and

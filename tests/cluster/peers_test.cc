@@ -235,6 +235,9 @@ TEST_F(Peers, RefuseByNameWhatAClusterLacks) {
                     ErrorCode::not_found, "no store"));
   EXPECT_TRUE(fails(table.upsert({{"id", 0}, {"note", std::string(16 << 20, 'x')}}),
                     ErrorCode::limit_exceeded, "15 MB"));
+  Batch too_many;
+  for (int id = 1; id <= 50'001; ++id) too_many.insert(table, person(id));
+  EXPECT_TRUE(fails(store().write(too_many), ErrorCode::limit_exceeded, "at most 100000"));
 
   const Table read_only = Store::open(path(), {.read_only = true}).value().table("people").value();
   EXPECT_EQ(in_city(read_only, "c0"), (Ids{0}));

@@ -68,7 +68,7 @@ class ClusterTest(unittest.TestCase):
     def setUp(self):
         self.name = f"test-{uuid.uuid4().hex}"
         self.address = f"mongodb://{ROUTER}/{self.name}"
-        self.mongo = self.enterContext(pymongo.MongoClient(ROUTER))
+        self.mongo = self.enterContext(pymongo.MongoClient(ROUTER, uuidRepresentation="standard"))
         self.db = self.client()
 
     def client(self, address=None):

@@ -30,7 +30,7 @@ threadsafety = 2
 def connect(
     path: str | os.PathLike[str], *, autocommit: bool = False, **options: str | int | bool
 ) -> Connection:
-    """Opens the store in a directory, and makes it if that is missing or empty.
+    """Opens the store in a directory or at a cluster's address, and makes it if it is missing.
 
     The options are the store's, such as sync=False or cache_bytes="256MB". All of a process's
     connections to a directory share one store, with the options of the first.
