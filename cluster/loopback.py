@@ -81,8 +81,9 @@ def wait_for(is_done: Callable[[], bool], what: str) -> None:
 def choose_ports(replicas: int) -> dict[str, list[int]]:
     counts = {"router": 1, "config": 1} | {shard: replicas for shard in SHARDS}
     with contextlib.ExitStack() as held:
-        return {group: [held.enter_context(socket.create_server((HOST, 0))).getsockname()[1]
-                        for _ in range(count)] for group, count in counts.items()}
+        ports = {group: [held.enter_context(socket.create_server((HOST, 0))).getsockname()[1]
+                         for _ in range(count)] for group, count in counts.items()}
+    return ports
 
 
 def nodes_in(directory: Path) -> dict[str, list[Node]]:

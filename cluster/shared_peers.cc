@@ -29,6 +29,7 @@ class StoredJournal final : public region::Peers::Journal {
     if (closed) closed.unlock();
 
     std::vector<KeyRange> ranges;
+    ranges.reserve(prefixes_.size());
     for (const std::string& prefix : prefixes_)
       ranges.push_back(
           {Family::local_index, numbered(prefix, first_epoch), engine::prefix_end(prefix)});

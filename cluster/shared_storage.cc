@@ -49,10 +49,13 @@ void Retries::pause() {
 void SharedStorage::transact(const std::function<void(Attempt&)>& work) {
   for (Retries tries = retries();;) {
     std::unique_ptr<Attempt> attempt = begin();
-    const Result<void> outcome = engine::guarded([&] { work(*attempt); });
-    if (outcome.ok() || !attempt->may_be_repeated()) return outcome.value();
-    attempt.reset();
-    tries.after(outcome.error());
+    try {
+      return work(*attempt);
+    } catch (const Exception& failure) {
+      if (!attempt->may_be_repeated()) throw;
+      attempt.reset();
+      tries.after(failure.error());
+    }
   }
 }
 

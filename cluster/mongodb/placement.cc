@@ -98,9 +98,10 @@ void spread_groups(const Link& link, std::span<const std::vector<KeyRange>> grou
   for (auto move = moves.begin(); move != moves.end();) {
     auto [range, shard] = std::pair<IdRange, std::string>(*move);
     // Neighbours go together, as far as they are of one chunk.
-    while (++move != moves.end() && move->first.begin == range.end && move->second == shard &&
-           !chunks.contains(range.end))
-      range.end = move->first.end;
+    const auto follows = [&](const IdRange& last, const std::string& to) {
+      return move->first.begin == last.end && move->second == to && !chunks.contains(last.end);
+    };
+    for (++move; move != moves.end() && follows(range, shard); ++move) range.end = move->first.end;
     // While its old copy is there, a range could not move back.
     link.run({"moveRange", regions_name(link), "min", Document("_id", range.begin), "max",
               Document("_id", range.end), "toShard", shard, "waitForDelete", true},

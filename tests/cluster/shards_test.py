@@ -75,9 +75,10 @@ class Relay:
     def accept(self):
         with contextlib.suppress(OSError):
             while True:
-                threading.Thread(target=self.serve, args=self.listener.accept(), daemon=True).start()
+                client, _ = self.listener.accept()
+                threading.Thread(target=self.serve, args=[client], daemon=True).start()
 
-    def serve(self, client, _):
+    def serve(self, client):
         def message_from(peer):
             head = peer.recv(4, socket.MSG_WAITALL)
             return head + peer.recv(struct.unpack("<i", head)[0] - 4, socket.MSG_WAITALL)
