@@ -24,6 +24,7 @@ constexpr std::size_t small_sort_bytes = std::size_t{256} << 10;
 /// Looking further for a shared prefix, at every depth, could take quadratic time.
 constexpr std::size_t max_skipped_bytes = 64;
 constexpr std::size_t prefetch_distance = 8;
+constexpr std::size_t most_prefetched_bytes = 512;
 
 UInt128 make_sort_entry(std::string_view key, std::uint32_t offset) {
   std::array<unsigned char, sizeof(UInt128)> bytes{};
@@ -47,7 +48,9 @@ void SortBuffer::add(Record record) {
   // Doubling would copy, and overshoot the budget. Pages cost nothing until they are written.
   if (records_.size() > small_sort_bytes && records_.capacity() < memory_bytes_) {
     records_.reserve(memory_bytes_);
+    entries_.reserve(memory_bytes_ / sizeof(Entry));
   }
+  entries_.push_back(records_.size());
   put_record(records_, record);
   ++count_;
 }
@@ -91,10 +94,6 @@ void SortBuffer::sort_group(Group group, std::vector<Group>& unsorted) const {
 }
 
 void SortBuffer::sort() {
-  entries_.reserve(count_);
-  for (std::string_view rest = records_; !rest.empty(); take_record(rest)) {
-    entries_.push_back(records_.size() - rest.size());
-  }
   std::vector<Group> unsorted;
   if (count_ > 1) unsorted.push_back({entries_, 0});
   while (!unsorted.empty()) {
@@ -107,7 +106,12 @@ void SortBuffer::sort() {
 std::optional<Record> SortBuffer::next() {
   if (read_count_ == count_) return std::nullopt;
   if (read_count_ + prefetch_distance < count_) {
-    __builtin_prefetch(bytes_at(entries_[read_count_ + prefetch_distance]).data());
+    const std::string_view ahead =
+        bytes_at(entries_[read_count_ + prefetch_distance])
+            .substr(0, std::min(records_.size() / count_, most_prefetched_bytes));
+    for (std::size_t offset = 0; offset < ahead.size(); offset += 64)
+      __builtin_prefetch(&ahead[offset]);
+    __builtin_prefetch(&ahead.back());
   }
   std::string_view bytes = bytes_at(entries_[read_count_++]);
   return take_record(bytes);

@@ -65,6 +65,8 @@ struct RocksRun::Files {
   std::vector<std::string> paths;
   std::vector<KeyRange> ranges;
   std::uint64_t bytes = 0;
+  /// The records that the second thread is writing.
+  std::string handed;
 };
 
 RocksRun::RocksRun(RocksStorage& storage, Family family)
@@ -76,7 +78,9 @@ void RocksRun::add(std::string_view key, std::string_view value) {
   put_record(records_, {key, value});
   if (records_.size() < run_chunk_bytes) return;
   if (writing_.valid()) writing_.get();
-  writing_ = std::async(std::launch::async, &Files::write, files_.get(), records_);
+  files_->handed.swap(records_);
+  writing_ =
+      std::async(std::launch::async, &Files::write, files_.get(), std::string_view(files_->handed));
   records_.clear();
 }
 
