@@ -13,6 +13,7 @@
 
 #include "engine/failure.h"
 #include "engine/storage/rocksdb/bloom_form.h"
+#include "engine/storage/rocksdb/lazy_skip_list.h"
 #include "engine/storage/rocksdb/release.h"
 #include "engine/storage/rocksdb/safe_options.h"
 #include "engine/storage/storage.h"
@@ -64,9 +65,12 @@ rocksdb::Options defaults_for(Family family, const StoreOptions& store,
   options.wal_bytes_per_sync = std::uint64_t{1} << 20;
   options.max_total_wal_size = 4 * store.write_buffer_bytes;
 
-  // Most of a write's time goes in cache misses within a write buffer's skip list. Entries are most
-  // of the keys, so their buffers are small. Rows are most of the bytes, so theirs are large, which
-  // saves compaction.
+  // RocksDB's checks of a list use calls that differ from release to release, which ours lacks.
+  if (store.rocksdb.find("paranoid_memory_checks") == std::string::npos) {
+    options.memtable_factory = lazy_skip_lists();
+  }
+  // A large skip list is slow for its cache misses. Entries are most of the keys, so their buffers
+  // are small. Rows are most of the bytes, so theirs are large, which saves compaction.
   const bool holds_entries = family == Family::local_index || family == Family::global_index;
   options.write_buffer_size = store.write_buffer_bytes / (holds_entries ? 32 : 4);
   options.max_write_buffer_number = holds_entries ? 8 : 3;
@@ -85,7 +89,7 @@ rocksdb::Options defaults_for(Family family, const StoreOptions& store,
     // Every write asks for the old row, and often there is none.
     table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(bloom_bits_per_row));
     options.memtable_whole_key_filtering = true;
-    options.memtable_prefix_bloom_size_ratio = 0.01;
+    options.memtable_prefix_bloom_size_ratio = 0.02;
   }
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
   return options;

@@ -1,0 +1,132 @@
+// RocksDB gives a read its sequence number before it asks a buffer for a key or an iterator, and
+// gives out that number only once its keys have been inserted. So whatever still waits after
+// `catch_up` is too new for the read that called it.
+
+#include "engine/storage/rocksdb/lazy_skip_list.h"
+
+#include <array>
+#include <atomic>
+#include <bit>
+#include <cstring>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "engine/mutex.h"
+#include "engine/sort/sort_buffer.h"
+
+namespace regiondb::engine {
+namespace {
+
+using rocksdb::KeyHandle;
+
+/// It bounds the wait of the first read after many writes, to some tens of milliseconds.
+constexpr std::size_t most_waiting_keys = std::size_t{1} << 17;
+/// Fewer lie too far apart in the list to gain from their order.
+constexpr std::size_t fewest_sorted_keys = 32;
+constexpr std::size_t key_sort_bytes = std::size_t{8} << 20;
+
+class LazySkipList final : public rocksdb::MemTableRep {
+ public:
+  LazySkipList(rocksdb::Allocator* allocator, MemTableRep* list)
+      : MemTableRep(allocator), list_(list) {}
+
+  KeyHandle Allocate(std::size_t bytes, char** buffer) override {
+    return list_->Allocate(bytes, buffer);
+  }
+  void Insert(KeyHandle key) override {
+    std::size_t count = 0;
+    {
+      const Lock lock(waiting_mutex_);
+      waiting_.push_back(key);
+      count = ++taken_;
+    }
+    // The first allocates the hint, and RocksDB allows no allocation in a buffer that is full.
+    if (count == 1 || count % most_waiting_keys == 0) catch_up();
+  }
+  void InsertConcurrently(KeyHandle key) override { Insert(key); }
+  std::size_t ApproximateMemoryUsage() override { return list_->ApproximateMemoryUsage(); }
+
+  bool Contains(const char* key) const override { return whole_list().Contains(key); }
+  void Get(const rocksdb::LookupKey& key, void* state, bool (*visit)(void*, const char*)) override {
+    whole_list().Get(key, state, visit);
+  }
+  Iterator* GetIterator(rocksdb::Arena* arena) override { return whole_list().GetIterator(arena); }
+  std::uint64_t ApproximateNumEntries(const rocksdb::Slice& begin,
+                                      const rocksdb::Slice& end) override {
+    return whole_list().ApproximateNumEntries(begin, end);
+  }
+  void UniqueRandomSample(std::uint64_t keys, std::uint64_t wanted,
+                          std::unordered_set<const char*>* sample) override {
+    whole_list().UniqueRandomSample(keys, wanted, sample);
+  }
+
+ private:
+  MemTableRep& whole_list() const {
+    catch_up();
+    return *list_;
+  }
+
+  void catch_up() const {
+    if (linked_ == taken_) return;
+    const Lock linking(linking_mutex_);
+    std::vector<KeyHandle> keys;
+    {
+      const Lock lock(waiting_mutex_);
+      keys.swap(waiting_);
+    }
+    for (std::span<KeyHandle> rest = keys; rest.size() >= fewest_sorted_keys;) {
+      rest = rest.subspan(sort_some(rest));
+    }
+    for (KeyHandle key : keys) list_->InsertWithHint(key, &hint_);
+    linked_ += keys.size();
+  }
+
+  /// Sorts as many of the first keys as there is memory for, and returns how many.
+  std::size_t sort_some(std::span<KeyHandle> keys) const {
+    SortBuffer sorted(key_sort_bytes);
+    for (KeyHandle key : keys) {
+      const auto handle = std::bit_cast<std::array<char, sizeof key>>(key);
+      const Record record{UserKey(static_cast<const char*>(key)).ToStringView(),
+                          {handle.data(), handle.size()}};
+      if (!sorted.has_room(record)) break;
+      sorted.add(record);
+    }
+    sorted.sort();
+    std::size_t count = 0;
+    while (const auto record = sorted.next()) {
+      std::memcpy(static_cast<void*>(&keys[count++]), record->value.data(), sizeof(KeyHandle));
+    }
+    return count;
+  }
+
+  const std::unique_ptr<MemTableRep> list_;
+  /// Taken first. Writers go on while a reader holds it.
+  mutable Mutex linking_mutex_;
+  mutable void* hint_ GUARDED_BY(linking_mutex_) = nullptr;
+  mutable Mutex waiting_mutex_;
+  mutable std::vector<KeyHandle> waiting_ GUARDED_BY(waiting_mutex_);
+  /// The keys that have come, and those of them that are in the list.
+  std::atomic<std::size_t> taken_;
+  mutable std::atomic<std::size_t> linked_;
+};
+
+class LazySkipLists final : public rocksdb::SkipListFactory {
+ public:
+  using SkipListFactory::CreateMemTableRep;
+  rocksdb::MemTableRep* CreateMemTableRep(const rocksdb::MemTableRep::KeyComparator& order,
+                                          rocksdb::Allocator* allocator,
+                                          const rocksdb::SliceTransform* prefixes,
+                                          rocksdb::Logger* logger) override {
+    return new LazySkipList(allocator,
+                            SkipListFactory::CreateMemTableRep(order, allocator, prefixes, logger));
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<rocksdb::MemTableRepFactory> lazy_skip_lists() {
+  return std::make_shared<LazySkipLists>();
+}
+
+}  // namespace regiondb::engine

@@ -1,0 +1,17 @@
+#pragma once
+
+// Most of a write's time would go in cache misses within a write buffer's skip list. So keys wait
+// beside the list until it is read, and then go in sorted, each from where the last one went. That
+// is several times as quick, and for a buffer that nobody reads it is left to the thread that
+// flushes it.
+
+#include <rocksdb/memtablerep.h>
+
+#include <memory>
+
+namespace regiondb::engine {
+
+/// It keeps the name of RocksDB's own, so that other programs can load the store's options.
+std::shared_ptr<rocksdb::MemTableRepFactory> lazy_skip_lists();
+
+}  // namespace regiondb::engine
