@@ -121,6 +121,7 @@ Database::~Database() {
 
 void Database::close() {
   spare_cursors->drop_all();
+  spare_snapshots.drop_all();
   // Recovery takes a damaged log for one that a crash cut short. With the log empty, damage to a
   // store that was closed is always reported. If this fails, the log still has everything.
   rocksdb::FlushOptions at_once;

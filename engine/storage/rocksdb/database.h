@@ -4,7 +4,6 @@
 
 #include <rocksdb/db.h>
 #include <rocksdb/listener.h>
-#include <rocksdb/snapshot.h>
 
 #include <array>
 #include <atomic>
@@ -22,6 +21,7 @@
 #include "engine/storage/rocksdb/overlap.h"
 #include "engine/storage/rocksdb/rocks_storage.h"
 #include "engine/storage/rocksdb/spare_cursors.h"
+#include "engine/storage/rocksdb/spare_snapshots.h"
 #include "engine/storage/rocksdb/tuning.h"
 
 namespace regiondb::engine {
@@ -31,11 +31,6 @@ void check(const rocksdb::Status& status);
 
 /// The end of `range`, for calls that need one.
 rocksdb::Slice end_of(const KeyRange& range);
-
-struct RocksMoment final : Moment {
-  explicit RocksMoment(rocksdb::DB& db) : taken(&db) {}
-  mutable rocksdb::ManagedSnapshot taken;
-};
 
 /// Null for the latest state.
 inline const rocksdb::Snapshot* snapshot_of(Storage::Read read) {
@@ -86,6 +81,7 @@ struct Database {
   std::unique_ptr<rocksdb::DB> db;
   std::vector<std::unique_ptr<rocksdb::ColumnFamilyHandle>> handles;
   std::vector<std::uint32_t> family_ids;
+  SpareSnapshots spare_snapshots;
   std::unique_ptr<ReadCaches> caches;
   std::optional<BloomForm> bloom_form;
   DeadKeys dead_keys;

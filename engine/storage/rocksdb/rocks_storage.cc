@@ -63,6 +63,7 @@ template <typename Call>
 void logged(Database& database, const Call& call) {
   database.refuse_if_read_only();
   database.health->refuse_if_failed();
+  database.spare_snapshots.drop_all();
   const rocksdb::Status status = call();
   database.health->note(status);
   check(status);
@@ -178,7 +179,7 @@ Storage::Snapshot RocksStorage::snapshot() const {
 Storage::Snapshot RocksStorage::snapshot_at_once() const {
   const std::uint64_t holds = database_->snapshot_holds;
   if (holds % 2 != 0) return nullptr;
-  Snapshot snapshot = std::make_shared<RocksMoment>(*database_->db);
+  Snapshot snapshot = database_->spare_snapshots.latest(*database_->db);
   if (database_->snapshot_holds != holds) snapshot.reset();
   return snapshot;
 }
