@@ -44,10 +44,6 @@ KeyRun::KeyRun(const KeyRun& first, const KeyRun& second) {
 }
 
 std::size_t KeyRun::rank(std::string_view key) const {
-  // The run is seldom in the processor's caches, and asked for at once, its parts arrive together.
-  for (std::size_t cut = 0; cut < cuts_.size(); cut += 32) __builtin_prefetch(&cuts_[cut]);
-  for (std::size_t eighth = 0; eighth < 8; ++eighth)
-    __builtin_prefetch(&bytes_[bytes_.size() * eighth / 8]);
   if (!key.starts_with(shared())) return key < shared() ? 0 : size();
   key.remove_prefix(shared().size());
   std::size_t less = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -29,6 +30,14 @@ class KeyRun {
   }
   [[nodiscard]] std::string_view value(std::size_t position) const {
     return part(cuts_[2 * position + 1], cuts_[2 * position + 2]);
+  }
+  /// A run is seldom in the processor's caches, and asked for at once, its parts arrive together.
+  /// GCC would drop a call of this, as one that has no effect.
+  [[gnu::always_inline]] void prefetch() const {
+    for (std::size_t cut = 0; cut < cuts_.size(); cut += 32) __builtin_prefetch(&cuts_[cut]);
+    const std::size_t stride = std::max<std::size_t>(64, bytes_.size() / 32);
+    for (std::size_t offset = 0; offset < bytes_.size(); offset += stride)
+      __builtin_prefetch(&bytes_[offset]);
   }
   /// How many of its keys are less than `key`.
   [[nodiscard]] std::size_t rank(std::string_view key) const;

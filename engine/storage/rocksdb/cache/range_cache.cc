@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::size_t most_joined_keys = 192;
 constexpr std::size_t edits_per_lock = 64;
-/// Of the map's node, the range's block, and the allocator's own.
-constexpr std::uint64_t slot_overhead_bytes = 370;
+/// Of the list's slot, the range's block, and the allocator's own.
+constexpr std::uint64_t slot_overhead_bytes = 330;
 
 std::uint64_t held_bytes(const KnownRange& range) {
   return slot_overhead_bytes + range.begin.size() + 2 * range.end.size() + range.keys.held_bytes();
@@ -21,17 +21,19 @@ std::uint64_t held_bytes(const KnownRange& range) {
 RangeCache::Known RangeCache::find(const KeyRange& range, bool reverse) const {
   if (bytes_ == 0) return nullptr;
   const std::shared_lock lock(mutex_);
-  auto slot = reverse ? slots_.lower_bound(range.end) : slots_.upper_bound(range.begin);
-  const auto starts_in_time = [&] {
-    return slot != slots_.end() && slot->second.range->begin < range.end;
-  };
-  if (!starts_in_time()) {
-    if (!reverse || slot == slots_.begin() || (--slot)->second.range->end <= range.begin)
-      return nullptr;
+  const RangeList::Slot* slot = slots_.first_after(reverse ? range.end : range.begin);
+  if (slot != nullptr) {
+    __builtin_prefetch(slot->range->begin.data());
+    __builtin_prefetch(slot->range->end.data());
+    slot->range->keys.prefetch();
   }
-  const auto& [found, was_used] = slot->second;
+  if (slot == nullptr || slot->range->begin >= range.end) {
+    slot = reverse ? slots_.last_by(range.end) : nullptr;
+    if (slot == nullptr || slot->range->end <= range.begin) return nullptr;
+  }
+  const std::atomic_ref was_used(slot->was_used);
   if (!was_used.load(std::memory_order_relaxed)) was_used.store(true, std::memory_order_relaxed);
-  return found;
+  return slot->range;
 }
 
 void RangeCache::add(KnownRange fresh, std::uint64_t most_bytes) {
@@ -40,8 +42,8 @@ void RangeCache::add(KnownRange fresh, std::uint64_t most_bytes) {
   const std::scoped_lock lock(mutex_);
   if (!log_.keep_unwritten(unwritten, false, fresh.since) || unwritten.end != fresh.end) return;
   erase_overlapping(fresh.begin, fresh.end);
-  join(fresh, slots_.find(fresh.begin));
-  join(fresh, slots_.upper_bound(fresh.end));
+  join(fresh, slots_.last_by(fresh.begin));
+  join(fresh, slots_.first_after(fresh.end));
   if (fresh.keys.size() > 0) insert(std::move(fresh));
   evict(most_bytes);
 }
@@ -53,12 +55,12 @@ void RangeCache::add_empty(KeyRange range, bool reverse, Sequence read_at,
   if (!log_.keep_unwritten(range, reverse, read_at)) return;
   // Those that stick out of it become parts of it.
   KnownRange fresh{range.begin, range.end, read_at};
-  for (auto slot = slots_.upper_bound(range.begin);
-       slot != slots_.end() && slot->second.range->begin < range.end; slot = erase(slot)) {
-    const KnownRange& old = *slot->second.range;
+  while (const auto* const slot = first_overlapping(range.begin, range.end)) {
+    const KnownRange& old = *slot->range;
     fresh.begin = std::min(fresh.begin, old.begin);
     fresh.end = std::max(fresh.end, old.end);
     fresh.since = std::max(fresh.since, old.since);
+    erase(old);
   }
   insert(std::move(fresh));
   evict(most_bytes);
@@ -93,27 +95,30 @@ void RangeCache::shrink_to(std::uint64_t most_bytes) {
 }
 
 void RangeCache::forget(const KeyEdit& edit) {
-  const auto slot = slots_.upper_bound(edit.key);
-  if (slot == slots_.end() || edit.key < slot->second.range->begin) return;
-  const Known old = slot->second.range;
+  const RangeList::Slot* const slot = slots_.first_after(edit.key);
+  if (slot == nullptr || edit.key < slot->range->begin) return;
+  const Known old = slot->range;
   const bool is_empty = old->keys.size() == 0;
   if (is_empty && !edit.value) return;
-  erase(slot);
+  erase(*old);
   if (!is_empty || old->cuts_left == 0) return;
   insert({old->begin, std::string(edit.key), old->since, {}, old->cuts_left - 1});
   insert({std::string(edit.key) + '\0', old->end, old->since, {}, old->cuts_left - 1});
 }
 
-void RangeCache::erase_overlapping(std::string_view begin, std::string_view end) {
-  auto slot = slots_.upper_bound(begin);
-  while (slot != slots_.end() && (end.empty() || slot->second.range->begin < end)) {
-    slot = erase(slot);
-  }
+const RangeList::Slot* RangeCache::first_overlapping(std::string_view begin,
+                                                     std::string_view end) const {
+  const RangeList::Slot* const slot = slots_.first_after(begin);
+  return slot != nullptr && (end.empty() || slot->range->begin < end) ? slot : nullptr;
 }
 
-void RangeCache::join(KnownRange& fresh, Slots::iterator neighbour) {
-  if (neighbour == slots_.end()) return;
-  const KnownRange& old = *neighbour->second.range;
+void RangeCache::erase_overlapping(std::string_view begin, std::string_view end) {
+  while (const auto* const slot = first_overlapping(begin, end)) erase(*slot->range);
+}
+
+void RangeCache::join(KnownRange& fresh, const RangeList::Slot* neighbour) {
+  if (neighbour == nullptr) return;
+  const KnownRange& old = *neighbour->range;
   const bool is_before = old.end == fresh.begin;
   if ((!is_before && old.begin != fresh.end) ||
       old.keys.size() + fresh.keys.size() > most_joined_keys ||
@@ -123,31 +128,27 @@ void RangeCache::join(KnownRange& fresh, Slots::iterator neighbour) {
   fresh.keys = is_before ? KeyRun(old.keys, fresh.keys) : KeyRun(fresh.keys, old.keys);
   (is_before ? fresh.begin : fresh.end) = is_before ? old.begin : old.end;
   fresh.since = std::max(fresh.since, old.since);
-  erase(neighbour);
+  erase(old);
 }
 
 void RangeCache::insert(KnownRange fresh) {
   if (fresh.begin >= fresh.end) return;
-  Known range = std::make_shared<const KnownRange>(std::move(fresh));
-  Slot& slot = slots_[End(range->end)];
+  const Known range = std::make_shared<const KnownRange>(std::move(fresh));
   bytes_ += held_bytes(*range);
-  slot.range = std::move(range);
-  slot.was_used = true;
+  slots_.insert(range);
 }
 
-RangeCache::Slots::iterator RangeCache::erase(Slots::iterator slot) {
-  bytes_ -= held_bytes(*slot->second.range);
-  return slots_.erase(slot);
+void RangeCache::erase(const KnownRange& range) {
+  bytes_ -= held_bytes(range);
+  slots_.erase(range);
 }
 
 void RangeCache::evict(std::uint64_t most_bytes) {
-  if (bytes_ <= most_bytes) return;
-  auto slot = slots_.lower_bound(next_to_evict_);
-  while (bytes_ > most_bytes) {
-    if (slot == slots_.end()) slot = slots_.begin();
-    slot = slot->second.was_used.exchange(false) ? std::next(slot) : erase(slot);
+  while (bytes_ > most_bytes && !slots_.empty()) {
+    const RangeList::Slot* const slot = slots_.first_after(next_to_evict_);
+    next_to_evict_ = slot != nullptr ? std::string_view(slot->range->end) : "";
+    if (slot != nullptr && !std::exchange(slot->was_used, false)) erase(*slot->range);
   }
-  next_to_evict_ = slot == slots_.end() ? "" : slot->second.range->end;
 }
 
 }  // namespace regiondb::engine

@@ -6,36 +6,22 @@
 // range comes in only if the log shows no write to it since it was read. So what is here is the
 // latest, and has been since the sequence stored with it.
 
-#include <boost/container/small_vector.hpp>
-
 #include <atomic>
 #include <cstdint>
-#include <map>
-#include <memory>
 #include <shared_mutex>
 #include <span>
 #include <string>
 #include <string_view>
 
-#include "engine/storage/rocksdb/cache/key_run.h"
+#include "engine/storage/rocksdb/cache/range_list.h"
 #include "engine/storage/rocksdb/cache/write_log.h"
 
 namespace regiondb::engine {
 
-/// All the keys from `begin` up to `end`.
-struct KnownRange {
-  std::string begin;
-  std::string end;
-  Sequence since = 0;
-  KeyRun keys{};
-  /// A put cuts an empty range in two, where it would drop another. It can do so this often.
-  int cuts_left = 16;
-};
-
 /// Any thread may use it.
 class RangeCache {
  public:
-  using Known = std::shared_ptr<const KnownRange>;
+  using Known = RangeList::Known;
 
   RangeCache(Family family, const WriteLog& log) : family_(family), log_(log) {}
 
@@ -54,35 +40,21 @@ class RangeCache {
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
 
  private:
-  struct Slot {
-    Known range;
-    mutable std::atomic<bool> was_used;
-  };
-  /// A range's end. Most are held in the map's own node, which halves a search's cache misses.
-  struct End {
-    explicit End(std::string_view key) : bytes(key.begin(), key.end()) {}
-    // NOLINTNEXTLINE(google-explicit-constructor)
-    operator std::string_view() const { return {bytes.data(), bytes.size()}; }
-    boost::container::small_vector<char, 40> bytes;
-  };
-  struct ByBytes {
-    using is_transparent = void;
-    bool operator()(std::string_view a, std::string_view b) const { return a < b; }
-  };
-  using Slots = std::map<End, Slot, ByBytes>;
-
   // These need the lock.
+  /// Null if there is none. An empty `end` is the end of the family.
+  [[nodiscard]] const RangeList::Slot* first_overlapping(std::string_view begin,
+                                                         std::string_view end) const;
   void forget(const KeyEdit& edit);
   void erase_overlapping(std::string_view begin, std::string_view end);
-  void join(KnownRange& fresh, Slots::iterator neighbour);
+  void join(KnownRange& fresh, const RangeList::Slot* neighbour);
   void insert(KnownRange fresh);
-  Slots::iterator erase(Slots::iterator slot);
+  void erase(const KnownRange& range);
   void evict(std::uint64_t most_bytes);
 
   const Family family_;
   const WriteLog& log_;
   mutable std::shared_mutex mutex_;
-  Slots slots_;
+  RangeList slots_;
   /// Eviction goes round, and spares once what has been used since it last came by.
   std::string next_to_evict_;
   std::atomic<std::uint64_t> bytes_;
