@@ -13,7 +13,6 @@ namespace regiondb::engine {
 namespace {
 
 // A number's first byte is the number itself, or the top of a two-byte one, or a count of bytes.
-constexpr std::uint64_t first_two_byte_tag = 240;
 constexpr std::uint64_t first_counted_tag = 249;
 constexpr std::uint64_t first_counted_number =
     first_two_byte_tag + (first_counted_tag - first_two_byte_tag) * 256;
@@ -50,13 +49,6 @@ std::uint64_t take_number(std::string_view& in) {
   }
   return number;
 }
-
-void put_string(std::string& out, std::string_view bytes) {
-  put_number(out, bytes.size());
-  out.append(bytes);
-}
-
-std::string_view take_string(std::string_view& in) { return take_bytes(in, take_number(in)); }
 
 void put_escaped(std::string& out, std::string_view bytes) {
   if (bytes.find('\0') == std::string_view::npos && bytes.find('\1') == std::string_view::npos) {

@@ -40,10 +40,18 @@ inline std::uint64_t take_fixed(std::string_view& in, std::size_t width = 8) {
 /// One byte below 240, at most nine. Byte order is number order, and none is a prefix of another.
 void put_number(std::string& out, std::uint64_t number);
 std::uint64_t take_number(std::string_view& in);
+inline constexpr std::uint64_t first_two_byte_tag = 240;
 
-/// A length, then the bytes.
-void put_string(std::string& out, std::string_view bytes);
-std::string_view take_string(std::string_view& in);
+/// A length, then the bytes. Sorts do little else, so the usual lengths take no call.
+inline void put_string(std::string& out, std::string_view bytes) {
+  const std::size_t size = bytes.size();
+  size < first_two_byte_tag ? out.push_back(static_cast<char>(size)) : put_number(out, size);
+  if (size > 0) out.append(bytes);
+}
+[[gnu::always_inline]] inline std::string_view take_string(std::string_view& in) {
+  const bool is_short = !in.empty() && static_cast<std::uint8_t>(in.front()) < first_two_byte_tag;
+  return take_bytes(in, is_short ? take_byte(in) : take_number(in));
+}
 
 /// Escaped and terminated: order is kept, and none is a prefix of another. The terminator is the
 /// only 00 byte; 00 becomes 01 01, and 01 becomes 01 02.

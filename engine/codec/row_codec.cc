@@ -111,6 +111,14 @@ class FieldReader {
 }  // namespace
 
 void RowCodec::pack(std::span<const Value> row, std::string& out) const {
+  // One allocation, in place of one for each doubling.
+  std::size_t bytes = out.size() + 1;
+  for (const Slot& slot : slots_) {
+    const Value& value = row[slot.position];
+    if (value.is_null()) continue;
+    bytes += wire_of(slot.type) == Wire::counted_bytes ? 4 + stored_bytes(value).size() : 11;
+  }
+  if (bytes > out.capacity()) out.reserve(bytes);
   out.push_back(no_row_flags);
   for (const Slot& slot : slots_) {
     const Value& value = row[slot.position];

@@ -17,17 +17,21 @@ inline void put_varint(std::string& out, UInt128 number) {
   if (number < 0x80) return out.push_back(static_cast<char>(number));
   std::array<char, 128 / 7 + 1> bytes;
   std::size_t count = 0;
-  for (; number >= 0x80; number >>= 7) bytes[count++] = static_cast<char>(number | 0x80);
-  bytes[count++] = static_cast<char>(number);
+  for (; number > UINT64_MAX; number >>= 7) bytes[count++] = static_cast<char>(number | 0x80);
+  auto low = static_cast<std::uint64_t>(number);
+  for (; low >= 0x80; low >>= 7) bytes[count++] = static_cast<char>(low | 0x80);
+  bytes[count++] = static_cast<char>(low);
   out.append(bytes.data(), count);
 }
 
-inline UInt128 take_varint(std::string_view& in) {
-  std::uint8_t byte = take_byte(in);
-  if (byte < 0x80) return byte;
+/// The rest of one that starts with `byte`.
+inline UInt128 take_long_varint(std::uint8_t byte, std::string_view& whole) {
+  // A copy, which stays in registers.
+  std::string_view in = whole;
   // Nearly all fit 63 bits, where shifts are cheaper.
   std::uint64_t low = byte & 0x7f;
   int shift = 7;
+#pragma GCC unroll 8
   for (; byte >= 0x80 && shift < 63; shift += 7) {
     byte = take_byte(in);
     low |= std::uint64_t{byte & 0x7fU} << shift;
@@ -39,7 +43,13 @@ inline UInt128 take_varint(std::string_view& in) {
     number |= UInt128{byte & 0x7fU} << shift;
   }
   if (byte == 0) fail_damaged("a number is not in its shortest form");
+  whole = in;
   return number;
+}
+
+[[gnu::always_inline]] inline UInt128 take_varint(std::string_view& in) {
+  const std::uint8_t byte = take_byte(in);
+  return byte < 0x80 ? byte : take_long_varint(byte, in);
 }
 
 /// 0, -1, 1, -2 become 0, 1, 2, 3, so that small negative numbers are short too.

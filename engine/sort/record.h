@@ -15,7 +15,9 @@ struct Record {
 
 /// At least what `put_record` appends.
 inline std::size_t record_bytes(Record record) {
-  const auto with_length = [](std::size_t size) { return size + (size < 240 ? 1 : 9); };
+  const auto with_length = [](std::size_t size) {
+    return size + (size < first_two_byte_tag ? 1 : 9);
+  };
   return with_length(record.key.size()) + with_length(record.value.size());
 }
 
