@@ -1,9 +1,8 @@
 #include "region/read/gets.h"
 
-#include <boost/container/small_vector.hpp>
-
 #include <algorithm>
 
+#include "region/base/few.h"
 #include "region/read/bound_scan.h"
 
 namespace regiondb::region {
@@ -40,7 +39,7 @@ void get_rows(const Storage& storage, const Vantage& vantage, const TableLocks& 
     if (options.time_and_dynamic) layout.unpack_time_and_dynamic(packed, *rows[i]);
   };
 
-  boost::container::small_vector<std::string, 1> row_keys;
+  Few<std::string, 1> row_keys;
   row_keys.reserve(keys.size());
   // No row has the table's bare prefix for a key.
   for (const Key& key : keys) row_keys.push_back(row_key_of(layout, key).value_or(layout.prefix()));
@@ -54,7 +53,7 @@ void get_rows(const Storage& storage, const Vantage& vantage, const TableLocks& 
       workspace->reads.add_key(state, primary_key);
     }
   }
-  const boost::container::small_vector<std::string_view, 1> views(row_keys.begin(), row_keys.end());
+  const Few<std::string_view, 1> views(row_keys.begin(), row_keys.end());
   storage.get_many(Family::rows, {views.data(), views.size()}, view.read(options.fill_cache),
                    [&](std::size_t i, std::string_view packed) { unpack(i, row_keys[i], packed); });
 }

@@ -28,10 +28,12 @@ bool Overlay::Walk::next() {
   return false;
 }
 
-void Overlay::set(std::uint64_t source, std::string_view key, Content content) {
+void Overlay::set(std::uint64_t source, std::string key, Content content) {
   // Each version counts its key, so that none is free.
-  const auto bytes_of = [&](const Content& some) { return key.size() + (some ? some->size() : 0); };
-  Versions& versions = sources_[source][std::string(key)];
+  const auto bytes_of = [key_bytes = key.size()](const Content& some) {
+    return key_bytes + (some ? some->size() : 0);
+  };
+  Versions& versions = sources_[source][std::move(key)];
   while (!versions.empty() && (pin_.expired() || versions.back().moment == moment_)) {
     bytes_ -= bytes_of(versions.back().content);
     versions.pop_back();

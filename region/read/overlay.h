@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "index/spans.h"
+#include "region/base/few.h"
 
 namespace regiondb::region {
 
@@ -32,7 +33,7 @@ class Overlay {
     std::uint64_t moment = 0;
     Content content;
   };
-  using Versions = std::vector<Version>;
+  using Versions = Few<Version, 1>;
   using Keys = std::map<std::string, Versions, std::less<>>;
 
  public:
@@ -57,7 +58,7 @@ class Overlay {
     Keys::const_iterator ahead_;
   };
 
-  void set(std::uint64_t source, std::string_view key, Content content);
+  void set(std::uint64_t source, std::string key, Content content);
   /// The same moment, or for the default one the present.
   [[nodiscard]] Moment fixed(Moment moment);
 

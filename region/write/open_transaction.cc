@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "region/write/row_images.h"
 #include "region/write/unique.h"
 
 namespace regiondb::region {
@@ -19,12 +18,15 @@ std::vector<TableLocks*> locks_of(const OpenTransaction::TableList& tables) {
 /// What one write adds to the overlay, once nothing can fail.
 class Staged {
  public:
+  explicit Staged(RowImages& images) : images_(images) {}
+
   void add(const RowEdit& row, bool has_expired) {
     const TableState& table = *row.table;
     add(table.layout->id(), row.primary_key(), row.after);
     if (!table.indexes.empty()) images_.load(row);
     for (const Index& index : table.indexes) {
-      if (!index.complete || index.layout->is_for_expiry()) continue;
+      if (!index.complete || index.layout->is_for_expiry() || images_.keeps_entries(index))
+        continue;
       const index::Entries& before = images_.old_entries(*index.layout);
       const index::Entries& after = images_.new_entries(*index.layout);
       for_each_change(before, after, [&](const index::Entry& entry, bool present) {
@@ -39,7 +41,8 @@ class Staged {
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
   [[nodiscard]] const UniqueClaims& claims() const { return claims_; }
   void move_to(Overlay& overlay) {
-    for (auto& [source, key, content] : changes_) overlay.set(source, key, std::move(content));
+    for (auto& [source, key, content] : changes_)
+      overlay.set(source, std::move(key), std::move(content));
   }
 
  private:
@@ -54,9 +57,9 @@ class Staged {
     changes_.push_back({source, std::string(key), std::move(content)});
   }
 
-  RowImages images_;
+  RowImages& images_;
   UniqueClaims claims_;
-  std::vector<Change> changes_;
+  Few<Change> changes_;
   std::uint64_t bytes_ = 0;
 };
 
@@ -105,7 +108,7 @@ void OpenTransaction::write(std::span<const Write> writes) {
   }
   applied.value();
 
-  Staged staged;
+  Staged staged(images_);
   for (const RowEdit& row : edits.rows()) {
     // The erasing of a missing row counts, as the row may be there by the commit.
     if (!row.written || !row.can_exist()) continue;

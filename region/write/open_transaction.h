@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "region/read/workspace.h"
+#include "region/write/row_images.h"
 #include "region/write/writer.h"
 
 namespace regiondb::region {
@@ -54,6 +55,8 @@ class OpenTransaction {
   Vantage vantage_;
   Workspace& workspace_;
   std::vector<const TableState*> written_;
+  /// Kept from write to write, for its memory.
+  RowImages images_;
   /// Only a part of some write is in the workspace.
   bool is_torn_ = false;
 };

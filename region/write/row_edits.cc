@@ -1,6 +1,7 @@
 #include "region/write/row_edits.h"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 #include "engine/codec/bytes.h"
@@ -153,7 +154,11 @@ void RowEdits::fit_key_part(const TableLayout& table, std::size_t position, Valu
 
 void RowEdits::join_repeated_rows() {
   row_of_write_.resize(rows_.size());
-  if (rows_.size() < 2) return;
+  std::iota(row_of_write_.begin(), row_of_write_.end(), 0);
+  // As a transaction's are, within each table.
+  const bool is_in_order =
+      std::ranges::adjacent_find(rows_, std::greater_equal(), &RowEdit::row_key) == rows_.end();
+  if (is_in_order) return;
   std::vector<std::size_t> order(rows_.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {},
@@ -178,17 +183,17 @@ std::vector<std::uint64_t> RowEdits::row_hashes() const {
 
 void RowEdits::read_old_rows(const Storage& storage, Storage::Read read,
                              std::uint64_t max_batch_bytes) {
-  std::vector<RowEdit*> stored;
+  Few<RowEdit*> stored;
   stored.reserve(rows_.size());
   for (RowEdit& row : rows_) {
     if (!row.blind) stored.push_back(&row);
   }
-  read_stored(storage, read, stored, max_batch_bytes);
+  read_stored(storage, read, {stored.data(), stored.size()}, max_batch_bytes);
 }
 
 void RowEdits::read_old_rows(const Storage& storage, Storage::Read read, Workspace& workspace,
                              std::uint64_t max_batch_bytes) {
-  std::vector<RowEdit*> stored;
+  Few<RowEdit*> stored;
   for (RowEdit& row : rows_) {
     if (row.blind || !row.can_exist()) continue;
     if (const auto* const own = workspace.writes.find(row.table->layout->id(), row.primary_key())) {
@@ -202,25 +207,27 @@ void RowEdits::read_old_rows(const Storage& storage, Storage::Read read, Workspa
     }
     stored.push_back(&row);
   }
-  read_stored(storage, read, stored, max_batch_bytes);
+  read_stored(storage, read, {stored.data(), stored.size()}, max_batch_bytes);
 }
 
 void RowEdits::read_stored(const Storage& storage, Storage::Read read,
                            std::span<RowEdit* const> rows, std::uint64_t max_batch_bytes) {
-  std::vector<std::string_view> keys;
+  Few<std::string_view> keys;
   keys.reserve(rows.size());
   for (const RowEdit* const row : rows) keys.emplace_back(row->row_key);
   std::uint64_t bytes = 0;
-  storage.get_many(Family::rows, keys, read, [&](std::size_t i, std::string_view packed) {
-    // Checked before this row counts, so that any one row can be changed.
-    if (std::exchange(bytes, bytes + packed.size()) > max_batch_bytes) {
-      fail(ErrorCode::limit_exceeded,
-           "the rows that the batch changes are more than max_batch_bytes ({}); change fewer rows "
-           "at a time, as with LIMIT",
-           max_batch_bytes);
-    }
-    rows[i]->before = packed;
-  });
+  storage.get_many(Family::rows, {keys.data(), keys.size()}, read,
+                   [&](std::size_t i, std::string_view packed) {
+                     // Checked before this row counts, so that any one row can be changed.
+                     if (std::exchange(bytes, bytes + packed.size()) > max_batch_bytes) {
+                       fail(ErrorCode::limit_exceeded,
+                            "the rows that the batch changes are more than max_batch_bytes ({}); "
+                            "change fewer rows "
+                            "at a time, as with LIMIT",
+                            max_batch_bytes);
+                     }
+                     rows[i]->before = packed;
+                   });
 }
 
 Timestamp RowEdits::last_written() const {
@@ -235,7 +242,7 @@ Timestamp RowEdits::last_written() const {
 
 void RowEdits::apply(std::uint64_t max_batch_bytes, const BatchTimes& times) {
   for (RowEdit& row : rows_) judge_old_row(row, times);
-  std::span<const std::size_t> positions = field_positions_;
+  std::span<const std::size_t> positions(field_positions_.data(), field_positions_.size());
   std::uint64_t bytes = 0;
   for (std::size_t i = 0; i < writes_.size(); ++i) {
     const Write& write = writes_[i];

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "region/base/few.h"
 #include "region/catalog/identities.h"
 #include "region/catalog/tables.h"
 #include "region/read/workspace.h"
@@ -108,12 +109,12 @@ class RowEdits {
   std::span<const Write> writes_;
   std::vector<RowEdit> rows_;
   /// For each step, its row's position.
-  std::vector<std::size_t> row_of_write_;
+  Few<std::size_t> row_of_write_;
   /// For each field of each step, its column's position.
-  std::vector<std::size_t> field_positions_;
+  Few<std::size_t> field_positions_;
   const engine::TableLayout* scratch_table_ = nullptr;
   Row scratch_;
-  std::vector<bool> given_;
+  Few<bool, 32> given_;
   bool is_timed_ = false;
 };
 

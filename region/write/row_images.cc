@@ -1,8 +1,19 @@
 #include "region/write/row_images.h"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace regiondb::region {
+namespace {
+
+/// An entry can tell -0.0 from 0.0.
+bool is_same_value(const Value& a, const Value& b) {
+  return a == b &&
+         (!a.is<double>() || std::signbit(a.as<double>()) == std::signbit(b.as<double>()));
+}
+
+}  // namespace
 
 void RowImages::load(const RowEdit& row) {
   const engine::TableLayout& layout = *row.table->layout;
@@ -17,6 +28,23 @@ void RowImages::load(const RowEdit& row) {
     was_damaged_ = true;
     layout.unpack_whole(row.primary_key(), "", before_);
   }
+  changed_.clear();
+  if (!row.before || !row.after) return;
+  for (std::size_t position = 0; position < after_.values().size(); ++position) {
+    if (!is_same_value(before_.values()[position], after_.values()[position]))
+      changed_.push_back(position);
+  }
+}
+
+bool RowImages::keeps_entries(const Index& index) const {
+  // Under a TTL, entries and unique claims go by the time as well. An unfinished index may refuse
+  // the row even as it was.
+  if (!row_->before || !row_->after || was_damaged_ || !index.complete ||
+      table_->layout->expiry().is_on())
+    return false;
+  return std::ranges::none_of(changed_, [&](std::size_t position) {
+    return index.layout->covers(position) || index.layout->is_defined_by(position);
+  });
 }
 
 const index::Entries& RowImages::old_entries(const index::IndexLayout& index) {

@@ -16,6 +16,8 @@ class RowImages {
   [[nodiscard]] const Row* after() const { return row_->after ? &after_ : nullptr; }
   [[nodiscard]] bool was_damaged() const { return was_damaged_; }
 
+  /// True only if its entries in the index stay as they are, which then need not be computed.
+  [[nodiscard]] bool keeps_entries(const Index& index) const;
   /// Each lasts until it is called again, and fails as `IndexLayout::compute` does.
   const index::Entries& old_entries(const index::IndexLayout& index);
   const index::Entries& new_entries(const index::IndexLayout& index);
@@ -26,6 +28,8 @@ class RowImages {
   bool was_damaged_ = false;
   Row before_;
   Row after_;
+  /// The positions at which the two differ, if there are both.
+  Few<std::size_t> changed_;
   index::Entries old_entries_;
   index::Entries new_entries_;
 };

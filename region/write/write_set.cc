@@ -77,7 +77,7 @@ void WriteSet::add_entries(const Placed& placed, const Index& index) {
       index.state != IndexState::disabled &&
       (round_ != nullptr ? round_->follows(*placed.row->table, *placed.region, index)
                          : placed.listener != nullptr && placed.listener->follows(index.id()));
-  if (!kept && !followed) return;
+  if ((!kept && !followed) || images_.keeps_entries(index)) return;
 
   const RowEdit& row = *placed.row;
   static const index::Entries none;

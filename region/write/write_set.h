@@ -66,9 +66,9 @@ class WriteSet {
   bool needs_format_2_ = false;
   bool feed_has_time_ = false;
   Storage::Batch batch_;
-  std::vector<Placed> rows_;
+  Few<Placed> rows_;
   std::vector<std::pair<CommitListener*, EntryChange>> followed_;
-  std::vector<IndexWrites> index_writes_;
+  Few<IndexWrites> index_writes_;
   UniqueClaims claims_;
   FeedRecord feed_record_;
 
