@@ -1,7 +1,10 @@
 #include "engine/codec/bytes.h"
 
+#include <boost/endian/conversion.hpp>
 #include <xxhash.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 
 #include "engine/codec/stored_value.h"
@@ -147,6 +150,16 @@ Value take_value(std::string_view& in) {
   }
   if (type_of(value) != type) fail_damaged("a value is not of its type");
   return value;
+}
+
+KeyHead head_of(std::string_view key) {
+  std::array<unsigned char, 16> padded{};
+  const auto* bytes = reinterpret_cast<const unsigned char*>(key.data());
+  if (key.size() < padded.size()) {
+    std::ranges::copy(key, padded.begin());
+    bytes = padded.data();
+  }
+  return {boost::endian::load_big_u64(bytes), boost::endian::load_big_u64(bytes + 8)};
 }
 
 std::string prefix_end(std::string_view prefix) {

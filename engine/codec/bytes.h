@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "regiondb/value.h"
 
@@ -66,6 +67,11 @@ Type take_type(std::string_view& in);
 /// Any value, with its type in front. Not order-preserving. A double keeps its every bit.
 void put_value(std::string& out, const Value& value);
 Value take_value(std::string_view& in);
+
+/// A key's first sixteen bytes, padded with zeros. Where those of two keys differ, they are in the
+/// keys' order, and quicker to compare.
+using KeyHead = std::pair<std::uint64_t, std::uint64_t>;
+KeyHead head_of(std::string_view key);
 
 /// The smallest string above all that start with `prefix`; empty if there is none.
 std::string prefix_end(std::string_view prefix);

@@ -18,7 +18,7 @@ class RunMerger {
   template <typename Source>
   void add(Source& source) {
     if (const auto first = source.next()) {
-      heap_.push_back({*first, sources_.size()});
+      heap_.push_back({*first, head_of(first->key), sources_.size()});
       sources_.emplace_back([&source] { return source.next(); });
       std::push_heap(heap_.begin(), heap_.end(), comes_after);
     }
@@ -32,10 +32,12 @@ class RunMerger {
  private:
   struct Head {
     Record record;
+    KeyHead start;
     std::size_t source = 0;
   };
 
   static bool comes_after(const Head& a, const Head& b) {
+    if (a.start != b.start) return a.start > b.start;
     const int order = a.record.key.compare(b.record.key);
     return order != 0 ? order > 0 : a.source > b.source;
   }
@@ -44,6 +46,7 @@ class RunMerger {
   void advance_top() {
     if (const auto record = sources_[heap_.front().source]()) {
       heap_.front().record = *record;
+      heap_.front().start = head_of(record->key);
     } else {
       heap_.front() = heap_.back();
       heap_.pop_back();

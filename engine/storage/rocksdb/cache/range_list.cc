@@ -1,9 +1,6 @@
 #include "engine/storage/rocksdb/cache/range_list.h"
 
-#include <boost/endian/conversion.hpp>
-
 #include <algorithm>
-#include <array>
 #include <iterator>
 
 namespace regiondb::engine {
@@ -11,17 +8,11 @@ namespace {
 
 constexpr std::size_t most_page_slots = 32;
 
-RangeList::Head head_of(std::string_view key) {
-  std::array<unsigned char, 16> bytes{};
-  std::ranges::copy(key.substr(0, bytes.size()), bytes.begin());
-  return {boost::endian::load_big_u64(bytes.data()), boost::endian::load_big_u64(&bytes[8])};
-}
-
 }  // namespace
 
 RangeList::Position RangeList::position_after(std::string_view key) const {
-  const Head head = head_of(key);
-  const auto ends_by_key = [&](const Head& end, const Slot& slot) {
+  const KeyHead head = head_of(key);
+  const auto ends_by_key = [&](const KeyHead& end, const Slot& slot) {
     return end != head ? end < head : slot.range->end <= key;
   };
   const auto page = std::ranges::partition_point(

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
 #include <memory>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
+#include "engine/codec/bytes.h"
 #include "engine/storage/rocksdb/cache/edit.h"
 #include "engine/storage/rocksdb/cache/key_run.h"
 
@@ -22,15 +22,13 @@ struct KnownRange {
   int cuts_left = 16;
 };
 
-/// Ranges that do not overlap, in order. They lie in pages, beside the first bytes of their ends,
+/// Ranges that do not overlap, in order. They lie in pages, beside the heads of their ends,
 /// so a search waits for memory about twice, where a tree's would at most of its levels.
 class RangeList {
  public:
   using Known = std::shared_ptr<const KnownRange>;
-  /// The first sixteen bytes of a key.
-  using Head = std::pair<std::uint64_t, std::uint64_t>;
   struct Slot {
-    Head head;
+    KeyHead head;
     Known range;
     /// Readers set it through a std::atomic_ref.
     mutable bool was_used = true;
@@ -49,7 +47,7 @@ class RangeList {
  private:
   struct Page {
     /// That of its last slot.
-    Head head;
+    KeyHead head;
     /// Never empty.
     std::vector<Slot> slots;
   };
