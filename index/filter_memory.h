@@ -12,9 +12,9 @@
 
 namespace regiondb::index {
 
-/// Half of a cache line.
-struct alignas(32) FilterBlock {
-  std::array<std::atomic<std::uint64_t>, 4> words;
+/// A quarter of a cache line.
+struct alignas(16) FilterBlock {
+  std::array<std::atomic<std::uint64_t>, 2> words;
 };
 
 /// Where the blocks of one filter lie.

@@ -7,16 +7,18 @@ namespace regiondb::index {
 namespace {
 
 /// Eighteen bits a value when full, at which about one region in a thousand is sought in vain.
-constexpr std::uint64_t values_per_block = 14;
-constexpr std::uint64_t fewest_blocks = 32;
+constexpr std::uint64_t values_per_block = 7;
+constexpr std::uint64_t fewest_blocks = 64;
 
 /// Powers of two, so that many filters have the same size and can share a shelf.
 std::uint64_t blocks_for(std::uint64_t values) {
   return std::bit_ceil(std::max(fewest_blocks, 5 * values / 4 / values_per_block));
 }
 
-FilterBlock& block_of(FilterBlocks blocks, std::uint64_t hash) {
-  return blocks[((hash >> 32) * blocks.count) >> 32];
+/// One of the four that a hash has.
+std::atomic<std::uint64_t>& word_of(FilterBlocks blocks, std::uint64_t hash, std::size_t word) {
+  const std::size_t pair = ((hash >> 32) * blocks.count) >> 33;
+  return blocks[2 * pair + word / 2].words[word % 2];
 }
 
 using Masks = std::array<std::uint64_t, 4>;
@@ -33,9 +35,10 @@ Masks masks_of(std::uint64_t hash) {
 }
 
 // Relaxed is enough: a value is added before its commit, and a reader's snapshot follows that.
-[[gnu::always_inline]] inline bool has_all(const FilterBlock& block, const Masks& masks) {
+[[gnu::always_inline]] inline bool has_all(FilterBlocks blocks, std::uint64_t hash,
+                                           const Masks& masks) {
   const auto missing = [&](std::size_t word) {
-    return masks[word] & ~block.words[word].load(std::memory_order_relaxed);
+    return masks[word] & ~word_of(blocks, hash, word).load(std::memory_order_relaxed);
   };
   // Half of the words nearly always tell, so the branch is predicted well.
   return (missing(0) | missing(1)) == 0 && (missing(2) | missing(3)) == 0;
@@ -55,46 +58,48 @@ std::shared_ptr<RegionFilter> RegionFilter::make(FilterMemory& memory, std::uint
 }
 
 void RegionFilter::add(std::uint64_t hash) {
-  FilterBlock& block = block_of(*blocks_, hash);
+  const FilterBlocks blocks = *blocks_;
   const Masks masks = masks_of(hash);
-  if (has_all(block, masks)) return;
+  __builtin_prefetch(&word_of(blocks, hash, 2));
+  if (has_all(blocks, hash, masks)) return;
   for (std::size_t word = 0; word < masks.size(); ++word) {
-    block.words[word].fetch_or(masks[word], std::memory_order_relaxed);
+    word_of(blocks, hash, word).fetch_or(masks[word], std::memory_order_relaxed);
   }
   values_.fetch_add(1, std::memory_order_relaxed);
 }
 
 void RegionFilter::add_alone(std::uint64_t hash) {
-  FilterBlock& block = block_of(*blocks_, hash);
+  const FilterBlocks blocks = *blocks_;
   const Masks masks = masks_of(hash);
   std::uint64_t missing = 0;
 #pragma GCC unroll 4
   for (std::size_t word = 0; word < masks.size(); ++word) {
-    const std::uint64_t bits = block.words[word].load(std::memory_order_relaxed);
+    const std::uint64_t bits = word_of(blocks, hash, word).load(std::memory_order_relaxed);
     missing |= masks[word] & ~bits;
-    block.words[word].store(bits | masks[word], std::memory_order_relaxed);
+    word_of(blocks, hash, word).store(bits | masks[word], std::memory_order_relaxed);
   }
   values_.store(values_ + (missing != 0 ? 1 : 0), std::memory_order_relaxed);
 }
 
 void RegionFilter::prefetch(std::uint64_t hash) const {
-  __builtin_prefetch(&block_of(*blocks_, hash));
+  __builtin_prefetch(&word_of(*blocks_, hash, 0));
+  __builtin_prefetch(&word_of(*blocks_, hash, 2));
 }
 
 bool RegionFilter::may_contain(std::uint64_t hash) const {
-  return has_all(block_of(*blocks_, hash), masks_of(hash));
+  return has_all(*blocks_, hash, masks_of(hash));
 }
 
 void RegionFilter::select(std::span<const FilterBlocks> filters, std::uint64_t hash,
                           std::vector<std::size_t>& positions) {
   // Asked for all at once, the cache misses overlap, and more of them in the second-level cache.
   for (const FilterBlocks blocks : filters) {
-    if (blocks.count > 0) __builtin_prefetch(&block_of(blocks, hash), /*rw=*/0, /*locality=*/2);
+    if (blocks.count > 0) __builtin_prefetch(&word_of(blocks, hash, 0), /*rw=*/0, /*locality=*/2);
   }
   const Masks masks = masks_of(hash);
   for (std::size_t position = 0; position < filters.size(); ++position) {
     const FilterBlocks blocks = filters[position];
-    if (blocks.count == 0 || has_all(block_of(blocks, hash), masks)) {
+    if (blocks.count == 0 || has_all(blocks, hash, masks)) {
       positions.push_back(position);
     }
   }

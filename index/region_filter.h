@@ -1,8 +1,8 @@
 #pragma once
 
 // A Bloom filter of the leading values that one region holds in one local index, so that an
-// equality lookup seeks only where a match can be. Each value sets two bits in each word of one
-// block, so asking a region costs one memory access.
+// equality lookup seeks only where a match can be. Each value sets two bits in each word of a pair
+// of blocks. The first nearly always tells, so asking a region costs one memory access.
 
 #include <atomic>
 #include <cstdint>
