@@ -59,6 +59,8 @@ rocksdb::Options defaults_for(Family family, const StoreOptions& store,
   options.max_file_opening_threads = 2;
   share_descriptors(options);
   options.max_background_jobs = 4;
+  // To add keys to a lazy skip list takes less time than to wake the writer whose keys they are.
+  options.allow_concurrent_memtable_write = false;
   options.max_manifest_file_size = std::size_t{16} << 20;
   options.db_write_buffer_size = store.write_buffer_bytes;
   // Writers wait while a full log is synced, so little of it should be left to write by then.
