@@ -119,6 +119,23 @@ TEST_F(Writes, OnlyEntriesThatDifferAreWritten) {
   EXPECT_EQ(entries_written_by({{"id", 0}, {"city", "moved"}}), 3);
 }
 
+TEST_F(Writes, EntriesFollowEachColumnThatTheyDependOn) {
+  const Table table = store().create_table(people()).value();
+  table
+      .create_index(
+          {.name = "adults", .key = {"city"}, .include = {"note"}, .where = column("age") >= 18})
+      .value();
+  table.upsert(person(1)).value();
+  const Fields changes[] = {{{"id", 1}, {"age", 18}},
+                            {{"id", 1}, {"note", "new"}},
+                            {{"id", 1}, {"city", "moved"}},
+                            {{"id", 1}, {"age", 17}}};
+  for (const Fields& change : changes) {
+    table.upsert(change).value();
+    EXPECT_TRUE(is_sound(store())) << "stale entry after a change of " << change.back().column;
+  }
+}
+
 TEST_F(Writes, AnExpressionThatCannotBeComputedFailsTheWrite) {
   const Table table = indexed_people(0);
   table.create_index({.name = "share", .key = {100 / column("age")}}).value();

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/failure.h"
 #include "engine/mutex.h"
 #include "engine/sort/sort_buffer.h"
 
@@ -75,9 +76,11 @@ class LazySkipList final : public rocksdb::MemTableRep {
       const Lock lock(waiting_mutex_);
       keys.swap(waiting_);
     }
-    for (std::span<KeyHandle> rest = keys; rest.size() >= fewest_sorted_keys;) {
-      rest = rest.subspan(sort_some(rest));
-    }
+    // Without memory for that, they go in as they came.
+    std::ignore = guarded([&] {
+      for (std::span<KeyHandle> rest = keys; rest.size() >= fewest_sorted_keys;)
+        rest = rest.subspan(sort_some(rest));
+    });
     for (KeyHandle key : keys) list_->InsertWithHint(key, &hint_);
     linked_ += keys.size();
   }

@@ -1,0 +1,83 @@
+// Keys that wait beside a write buffer's list, and snapshots that are kept for reuse.
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+
+#include "tests/storage/keys.h"
+#include "tests/support/store_test.h"
+
+namespace regiondb::test {
+namespace {
+
+/// Each of the numbers below `count` once, in no order.
+int scattered(int number, int count) { return static_cast<int>(number * 7919LL % count); }
+
+void put_scattered(Storage& storage, int count, const std::string& padding = "") {
+  Storage::Batch batch(storage);
+  for (int number = 0; number < count; ++number) {
+    const std::string key = numbered_key(scattered(number, count));
+    batch.put(Family::rows, padding + key, key);
+  }
+  storage.write(batch, /*sync=*/false);
+}
+
+TEST(WriteBuffers, ShowUnreadKeysToEachKindOfRead) {
+  const std::function<bool(Storage&)> reads[] = {
+      [](Storage& storage) { return has_key(storage, 1); },
+      [](Storage& storage) { return count_keys(storage) == 5000; },
+      [](Storage& storage) { return storage.estimate_keys({Family::rows}) > 1000; },
+      [](Storage& storage) {
+        storage.flush();
+        return count_keys(storage) == 5000;
+      }};
+  for (const auto& finds_them : reads) {
+    const TemporaryDirectory directory;
+    RocksStorage storage(directory.path(), {});
+    put_scattered(storage, 5000);
+    EXPECT_TRUE(finds_them(storage)) << "stale buffer at read " << &finds_them - reads;
+  }
+}
+
+TEST(WriteBuffers, KeepMoreKeysThanMayWaitOrBeSortedAtOnce) {
+  for (const auto& [count, padding] : {std::pair(140'000, 0), {3000, 4000}}) {
+    const TemporaryDirectory directory;
+    RocksStorage storage(directory.path(), {});
+    put_scattered(storage, count, std::string(padding, 'p'));
+    int number = 0;
+    for (engine::Iterator keys(storage, {}, {Family::rows}); keys.valid(); keys.step())
+      ASSERT_EQ(keys.value(), numbered_key(number++));
+    EXPECT_EQ(number, count);
+  }
+}
+
+TEST(WriteBuffers, ThreadsFindWhatAnyHasWritten) {
+  const TemporaryDirectory directory;
+  RocksStorage storage(directory.path(), {.cache_bytes = 0, .write_buffer_bytes = 1 << 20});
+  std::atomic<int> next = 0;
+  on_threads(4, [&](int /*thread*/) {
+    for (int first = 0; (first = next.fetch_add(20)) < 40'000 && !testing::Test::HasFailure();) {
+      put_keys(storage, first, first + 20);
+      const Storage::Snapshot snapshot = storage.snapshot();
+      std::string value;
+      EXPECT_TRUE(storage.get(Family::rows, numbered_key(first + 19), {snapshot.get()}, value))
+          << "stale buffer or snapshot";
+    }
+  });
+  EXPECT_EQ(count_keys(storage), 40'000);
+}
+
+TEST(SpareSnapshots, KeepNoDeadKeysAlive) {
+  const TemporaryDirectory directory;
+  RocksStorage storage(directory.path(), {});
+  put_keys(storage, 0, 5000);
+  EXPECT_EQ(count_keys(storage), 5000);
+  Storage::Batch batch(storage);
+  for (int number = 0; number < 5000; ++number) batch.erase(Family::rows, numbered_key(number));
+  storage.write(batch, /*sync=*/false);
+  storage.compact();
+  EXPECT_EQ(storage.estimate_bytes({Family::rows}), 0) << "stale snapshot";
+}
+
+}  // namespace
+}  // namespace regiondb::test
