@@ -40,7 +40,7 @@ TEST(WriteBuffers, ShowUnreadKeysToEachKindOfRead) {
 }
 
 TEST(WriteBuffers, KeepMoreKeysThanMayWaitOrBeSortedAtOnce) {
-  for (const auto& [count, padding] : {std::pair(140'000, 0), {3000, 4000}}) {
+  for (const auto& [count, padding] : {std::pair(40'000, 0), {3000, 4000}}) {
     const TemporaryDirectory directory;
     RocksStorage storage(directory.path(), {});
     put_scattered(storage, count, std::string(padding, 'p'));

@@ -21,29 +21,27 @@ namespace {
 
 using rocksdb::KeyHandle;
 
-/// It bounds the wait of the first read after many writes, to some tens of milliseconds.
-constexpr std::size_t most_waiting_keys = std::size_t{1} << 17;
 /// Fewer lie too far apart in the list to gain from their order.
 constexpr std::size_t fewest_sorted_keys = 32;
 constexpr std::size_t key_sort_bytes = std::size_t{8} << 20;
 
 class LazySkipList final : public rocksdb::MemTableRep {
  public:
-  LazySkipList(rocksdb::Allocator* allocator, MemTableRep* list)
-      : MemTableRep(allocator), list_(list) {}
+  LazySkipList(rocksdb::Allocator* allocator, MemTableRep* list, std::size_t most_waiting_keys)
+      : MemTableRep(allocator), list_(list), most_waiting_keys_(most_waiting_keys) {}
 
   KeyHandle Allocate(std::size_t bytes, char** buffer) override {
     return list_->Allocate(bytes, buffer);
   }
   void Insert(KeyHandle key) override {
-    std::size_t count = 0;
+    bool is_due = false;
     {
       const Lock lock(waiting_mutex_);
       waiting_.push_back(key);
-      count = ++taken_;
+      // The first allocates the hint, and RocksDB allows no allocation in a buffer that is full.
+      is_due = ++taken_ == 1 || waiting_.size() == most_waiting_keys_;
     }
-    // The first allocates the hint, and RocksDB allows no allocation in a buffer that is full.
-    if (count == 1 || count % most_waiting_keys == 0) catch_up();
+    if (is_due) catch_up();
   }
   void InsertConcurrently(KeyHandle key) override { Insert(key); }
   std::size_t ApproximateMemoryUsage() override { return list_->ApproximateMemoryUsage(); }
@@ -104,6 +102,7 @@ class LazySkipList final : public rocksdb::MemTableRep {
   }
 
   const std::unique_ptr<MemTableRep> list_;
+  const std::size_t most_waiting_keys_;
   /// Taken first. Writers go on while a reader holds it.
   mutable Mutex linking_mutex_;
   mutable void* hint_ GUARDED_BY(linking_mutex_) = nullptr;
@@ -116,20 +115,26 @@ class LazySkipList final : public rocksdb::MemTableRep {
 
 class LazySkipLists final : public rocksdb::SkipListFactory {
  public:
+  explicit LazySkipLists(std::size_t most_waiting_keys) : most_waiting_keys_(most_waiting_keys) {}
+
   using SkipListFactory::CreateMemTableRep;
   rocksdb::MemTableRep* CreateMemTableRep(const rocksdb::MemTableRep::KeyComparator& order,
                                           rocksdb::Allocator* allocator,
                                           const rocksdb::SliceTransform* prefixes,
                                           rocksdb::Logger* logger) override {
     return new LazySkipList(allocator,
-                            SkipListFactory::CreateMemTableRep(order, allocator, prefixes, logger));
+                            SkipListFactory::CreateMemTableRep(order, allocator, prefixes, logger),
+                            most_waiting_keys_);
   }
+
+ private:
+  std::size_t most_waiting_keys_;
 };
 
 }  // namespace
 
-std::shared_ptr<rocksdb::MemTableRepFactory> lazy_skip_lists() {
-  return std::make_shared<LazySkipLists>();
+std::shared_ptr<rocksdb::MemTableRepFactory> lazy_skip_lists(std::size_t most_waiting_keys) {
+  return std::make_shared<LazySkipLists>(most_waiting_keys);
 }
 
 }  // namespace regiondb::engine

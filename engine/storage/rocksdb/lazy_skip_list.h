@@ -7,11 +7,13 @@
 
 #include <rocksdb/memtablerep.h>
 
+#include <cstddef>
 #include <memory>
 
 namespace regiondb::engine {
 
-/// It keeps the name of RocksDB's own, so that other programs can load the store's options.
-std::shared_ptr<rocksdb::MemTableRepFactory> lazy_skip_lists();
+/// The limit bounds the wait of whoever has to link the keys, at about a millisecond for each two
+/// thousand. It keeps the name of RocksDB's own, so that other programs can load a store's options.
+std::shared_ptr<rocksdb::MemTableRepFactory> lazy_skip_lists(std::size_t most_waiting_keys);
 
 }  // namespace regiondb::engine

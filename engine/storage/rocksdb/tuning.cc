@@ -67,13 +67,14 @@ rocksdb::Options defaults_for(Family family, const StoreOptions& store,
   options.wal_bytes_per_sync = std::uint64_t{1} << 20;
   options.max_total_wal_size = 4 * store.write_buffer_bytes;
 
+  const bool holds_entries = family == Family::local_index || family == Family::global_index;
   // RocksDB's checks of a list use calls that differ from release to release, which ours lacks.
   if (store.rocksdb.find("paranoid_memory_checks") == std::string::npos) {
-    options.memtable_factory = lazy_skip_lists();
+    // Every write reads rows, and so would wait for theirs.
+    options.memtable_factory = lazy_skip_lists(holds_entries ? 128 << 10 : 16 << 10);
   }
   // A large skip list is slow for its cache misses. Entries are most of the keys, so their buffers
   // are small. Rows are most of the bytes, so theirs are large, which saves compaction.
-  const bool holds_entries = family == Family::local_index || family == Family::global_index;
   options.write_buffer_size = store.write_buffer_bytes / (holds_entries ? 32 : 4);
   options.max_write_buffer_number = holds_entries ? 8 : 3;
   options.max_bytes_for_level_base = 16 * options.write_buffer_size;
