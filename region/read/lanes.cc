@@ -167,7 +167,8 @@ void Lanes::keep_regions_in_range(const Span& span, std::vector<std::size_t>& po
   const Regions& regions = table_->regions;
   std::vector<bool> overlaps_a_cell(regions.size());
   for (const std::size_t cell : *cells) {
-    std::size_t position = region_of(regions, starts[cell]);
+    const bool is_region = cell < regions.size() && regions[cell]->start == starts[cell];
+    std::size_t position = is_region ? cell : region_of(regions, starts[cell]);
     do {
       overlaps_a_cell[position++] = true;
     } while (position < regions.size() &&
