@@ -3,7 +3,9 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <functional>
 
+#include "tests/faults/driver/faulty_disk.h"
 #include "tests/storage/keys.h"
 #include "tests/support/store_test.h"
 
@@ -65,6 +67,20 @@ TEST(WriteBuffers, ThreadsFindWhatAnyHasWritten) {
     }
   });
   EXPECT_EQ(count_keys(storage), 40'000);
+}
+
+TEST(SpareSnapshots, OneTakenDuringAWriteServesNoLaterRead) {
+  FaultyDisk disk;
+  RocksStorage storage(disk.path(), {}, disk.env());
+  disk.before_each_call([&](const DiskCall& call) {
+    if (call.kind == DiskCall::append && call.file.ends_with(".log"))
+      std::ignore = storage.snapshot();
+    return Fault::none;
+  });
+  put_keys(storage, 0, 1);
+  put_keys(storage, 1, 2);
+  disk.heal();
+  EXPECT_EQ(count_keys(storage), 2) << "stale snapshot";
 }
 
 TEST(SpareSnapshots, KeepNoDeadKeysAlive) {
