@@ -18,7 +18,9 @@ bool is_same_value(const Value& a, const Value& b) {
 void RowImages::load(const RowEdit& row) {
   const engine::TableLayout& layout = *row.table->layout;
   row_ = &row;
-  if (std::exchange(table_, row.table) != row.table) before_ = after_ = Row(layout.columns());
+  // Memory may run out here, and a transaction then goes on with these images.
+  if (std::exchange(table_, nullptr) != row.table) before_ = after_ = Row(layout.columns());
+  table_ = row.table;
   if (row.after) layout.unpack_whole(row.primary_key(), *row.after, after_);
   was_damaged_ = false;
   try {

@@ -65,6 +65,8 @@ void logged(Database& database, const Call& call) {
   database.health->refuse_if_failed();
   database.spare_snapshots.drop_all();
   const rocksdb::Status status = call();
+  // A scan may have kept one meanwhile.
+  database.spare_snapshots.drop_all();
   database.health->note(status);
   check(status);
 }
