@@ -92,7 +92,7 @@ rocksdb::Options defaults_for(Family family, const StoreOptions& store,
     // Every write asks for the old row, and often there is none.
     table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(bloom_bits_per_row));
     options.memtable_whole_key_filtering = true;
-    options.memtable_prefix_bloom_size_ratio = 0.02;
+    options.memtable_prefix_bloom_size_ratio = 0.01;
   }
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
   return options;
