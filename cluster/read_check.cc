@@ -1,6 +1,7 @@
 #include "cluster/read_check.h"
 
 #include "engine/codec/key_codec.h"
+#include "region/read/history.h"
 #include "region/read/key_scan.h"
 #include "region/write/arbiter.h"
 
@@ -23,13 +24,27 @@ std::string row_key_in(const TableState& table, std::string_view noted) {
 /// A sum of hashes, which is the same in any order.
 class Digest {
  public:
-  Digest(const Storage& storage, const region::View& view, const TableState& table)
-      : storage_(storage), view_(view), table_(table) {}
+  /// It leaves out what had expired by `time`, which a sweep may take at any moment.
+  Digest(const Storage& storage, const region::View& view, const TableState& table, Timestamp time)
+      : storage_(storage), view_(view), table_(table), time_(time) {}
 
-  void add(std::string_view key, std::string_view value) {
-    std::string both;
-    engine::put_string(both, key);
-    sum_ += engine::hash_bytes(both.append(value));
+  void add_packed(std::string_view noted, std::string_view packed) {
+    const std::string_view primary_key = primary_key_in(table_, noted);
+    if (table_.layout->expiry().is_on() && table_.layout->deadline_of(primary_key, packed) <= time_)
+      return;
+    if (primary_key == noted) return add(noted, packed);
+    // With the mark, only the row's dynamic columns were read.
+    const std::optional<std::string> row(packed);
+    if (!region::dynamic_part(row).empty()) add(noted, region::dynamic_part(row));
+  }
+  /// A row that has come and gone shows only in its earlier states.
+  void add_head(std::string_view primary_key, std::string_view head) {
+    const std::string row_key = row_key_in(table_, primary_key);
+    if (std::string row; storage_.get(Family::rows, row_key, view_.read(), row)) return;
+    const region::HistoryHead kept =
+        region::History(storage_, view_.read(), *table_.layout, row_key)
+            .kept(region::HistoryHead::decode(head), /*has_row=*/false, time_);
+    if (!kept.empty()) add(primary_key, kept.encode());
   }
   void add_row(std::string_view noted) {
     constexpr std::size_t rows_in_a_fetch = 1000;
@@ -42,25 +57,25 @@ class Digest {
   }
 
  private:
+  void add(std::string_view key, std::string_view value) {
+    std::string both;
+    engine::put_string(both, key);
+    sum_ += engine::hash_bytes(both.append(value));
+  }
   void fetch() {
     std::vector<std::string> row_keys;
     row_keys.reserve(waiting_.size());
     for (const std::string& noted : waiting_) row_keys.push_back(row_key_in(table_, noted));
-    storage_.get_many(Family::rows, std::vector<std::string_view>(row_keys.begin(), row_keys.end()),
-                      view_.read(), [&](std::size_t i, std::string_view packed) {
-                        // With the mark, only the row's dynamic columns were read.
-                        if (primary_key_in(table_, waiting_[i]) == waiting_[i])
-                          return add(waiting_[i], packed);
-                        const std::optional<std::string> row(packed);
-                        if (!region::dynamic_part(row).empty())
-                          add(waiting_[i], region::dynamic_part(row));
-                      });
+    storage_.get_many(
+        Family::rows, std::vector<std::string_view>(row_keys.begin(), row_keys.end()), view_.read(),
+        [&](std::size_t i, std::string_view packed) { add_packed(waiting_[i], packed); });
     waiting_.clear();
   }
 
   const Storage& storage_;
   const region::View& view_;
   const TableState& table_;
+  Timestamp time_;
   std::vector<std::string> waiting_;
   std::uint64_t sum_ = 0;
 };
@@ -73,7 +88,7 @@ std::string guard_of_row(const TableState& table, std::string_view row_key) {
 }
 
 ReadCheck::ReadCheck(const Storage& storage, const region::Vantage& reader)
-    : storage_(storage), reads_(reader.workspace->reads) {
+    : storage_(storage), reads_(reader.workspace->reads), time_(reader.view.time) {
   for (const auto& [id, source] : reads_.sources()) {
     digests_.push_back(digest_of(source, reader.view));
     has_ranges_ |= !spans_of(source).empty();
@@ -117,22 +132,22 @@ void ReadCheck::compare(const region::View& now) {
 
 std::uint64_t ReadCheck::digest_of(const Source& source, const region::View& view) {
   const TableState& table = view.tables->at(*source.table->locks);
-  Digest digest(storage_, view, table);
+  Digest digest(storage_, view, table, time_);
   for (const std::string& key : source.keys) digest.add_row(key);
 
   const region::Index* const index =
       source.index != nullptr ? table.find_index(source.index->id()) : nullptr;
-  std::vector<region::Lanes> all = {{table, index, spans_of(source)}};
-  if (index == nullptr && table.layout->retention().keeps_history())
-    all.push_back(all.front().of_heads());
+  const region::Lanes lanes(table, index, spans_of(source));
   std::string buffer;
-  for (region::Lanes& lanes : all) {
-    for (region::KeyScan keys(storage_, view.read(), std::move(lanes), Order::any); keys.next();
-         ++keys_read_) {
-      // Whoever read an entry may have read its row.
-      index != nullptr ? digest.add_row(index->layout->primary_key_of(keys.key(), buffer))
-                       : digest.add(keys.key(), keys.value());
-    }
+  for (region::KeyScan keys(storage_, view.read(), lanes, Order::any); keys.next(); ++keys_read_) {
+    // Whoever read an entry may have read its row.
+    index != nullptr ? digest.add_row(index->layout->primary_key_of(keys.key(), buffer))
+                     : digest.add_packed(keys.key(), keys.value());
+  }
+  if (index == nullptr && table.layout->retention().keep_deleted) {
+    for (region::KeyScan heads(storage_, view.read(), lanes.of_heads(), Order::any); heads.next();
+         ++keys_read_)
+      digest.add_head(heads.key(), heads.value());
   }
   keys_read_ += source.keys.size();
   return digest.finish();

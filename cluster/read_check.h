@@ -37,6 +37,7 @@ class ReadCheck {
 
   const Storage& storage_;
   const region::ReadSet& reads_;
+  Timestamp time_;
   std::vector<std::uint64_t> digests_;
   std::uint64_t keys_read_ = 0;
   bool has_ranges_ = false;
