@@ -41,6 +41,19 @@ TEST(WriteBuffers, ShowUnreadKeysToEachKindOfRead) {
   }
 }
 
+TEST(WriteBuffers, NeverTakeAFewKeysForNone) {
+  const TemporaryDirectory directory;
+  RocksStorage storage(directory.path(), {});
+  put_scattered(storage, 5000);
+  const auto estimate = [&](int first, int count) {
+    return storage.estimate_keys({Family::rows, numbered_key(first), numbered_key(first + count)});
+  };
+  for (int first = 0; first < 4900; ++first) {
+    ASSERT_EQ(estimate(first, first % 50), first % 50);
+    ASSERT_GE(estimate(first, 100), 50);
+  }
+}
+
 TEST(WriteBuffers, KeepMoreKeysThanMayWaitOrBeSortedAtOnce) {
   for (const auto& [count, padding] : {std::pair(40'000, 0), {3000, 4000}}) {
     const TemporaryDirectory directory;

@@ -4,6 +4,7 @@
 
 #include "engine/storage/rocksdb/lazy_skip_list.h"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>
@@ -24,11 +25,14 @@ using rocksdb::KeyHandle;
 /// Fewer lie too far apart in the list to gain from their order.
 constexpr std::size_t fewest_sorted_keys = 32;
 constexpr std::size_t key_sort_bytes = std::size_t{8} << 20;
+/// A skip list estimates by its random heights, and may take this many keys for none.
+constexpr std::uint64_t most_counted_keys = 64;
 
 class LazySkipList final : public rocksdb::MemTableRep {
  public:
-  LazySkipList(rocksdb::Allocator* allocator, MemTableRep* list, std::size_t most_waiting_keys)
-      : MemTableRep(allocator), list_(list), most_waiting_keys_(most_waiting_keys) {}
+  LazySkipList(const KeyComparator& order, rocksdb::Allocator* allocator, MemTableRep* list,
+               std::size_t most_waiting_keys)
+      : MemTableRep(allocator), order_(order), list_(list), most_waiting_keys_(most_waiting_keys) {}
 
   KeyHandle Allocate(std::size_t bytes, char** buffer) override {
     return list_->Allocate(bytes, buffer);
@@ -53,7 +57,13 @@ class LazySkipList final : public rocksdb::MemTableRep {
   Iterator* GetIterator(rocksdb::Arena* arena) override { return whole_list().GetIterator(arena); }
   std::uint64_t ApproximateNumEntries(const rocksdb::Slice& begin,
                                       const rocksdb::Slice& end) override {
-    return whole_list().ApproximateNumEntries(begin, end);
+    const std::unique_ptr<Iterator> keys(whole_list().GetIterator());
+    std::uint64_t count = 0;
+    for (keys->Seek(begin, nullptr); keys->Valid() && order_(keys->key(), end) < 0; keys->Next()) {
+      if (++count == most_counted_keys)
+        return std::max(count, list_->ApproximateNumEntries(begin, end));
+    }
+    return count;
   }
   void UniqueRandomSample(std::uint64_t keys, std::uint64_t wanted,
                           std::unordered_set<const char*>* sample) override {
@@ -101,6 +111,7 @@ class LazySkipList final : public rocksdb::MemTableRep {
     return count;
   }
 
+  const KeyComparator& order_;
   const std::unique_ptr<MemTableRep> list_;
   const std::size_t most_waiting_keys_;
   /// Taken first. Writers go on while a reader holds it.
@@ -122,7 +133,7 @@ class LazySkipLists final : public rocksdb::SkipListFactory {
                                           rocksdb::Allocator* allocator,
                                           const rocksdb::SliceTransform* prefixes,
                                           rocksdb::Logger* logger) override {
-    return new LazySkipList(allocator,
+    return new LazySkipList(order, allocator,
                             SkipListFactory::CreateMemTableRep(order, allocator, prefixes, logger),
                             most_waiting_keys_);
   }
