@@ -1,7 +1,11 @@
 #include "engine/storage/rocksdb/careful_files.h"
 
 #include <atomic>
+#include <chrono>
+#include <future>
 #include <utility>
+
+#include "engine/failure.h"
 
 namespace regiondb::engine {
 
@@ -51,11 +55,32 @@ class CarefulFiles::Log final : public rocksdb::FSWritableFileOwnerWrapper {
     return Sync(options, debug);
   }
 
+  /// It only starts the writing that a later sync would wait for. That takes long enough, above all
+  /// on a busy disk, to be worth another thread.
+  IOStatus RangeSync(std::uint64_t offset, std::uint64_t bytes, const IOOptions& /*options*/,
+                     IODebugContext* /*debug*/) override {
+    using namespace std::chrono_literals;
+    if (writing_out_.valid() && writing_out_.wait_for(0s) != std::future_status::ready) return {};
+    std::ignore = guarded([&] {
+      writing_out_ = std::async(std::launch::async, [this, end = offset + bytes] {
+        const Lock lock(mutex_);
+        if (outcome_.ok()) outcome_ = target()->RangeSync(0, end, {}, nullptr);
+      });
+    });
+    return {};
+  }
+  IOStatus Close(const IOOptions& options, IODebugContext* debug) override {
+    if (writing_out_.valid()) writing_out_.wait();
+    return target()->Close(options, debug);
+  }
+
  private:
   std::atomic<bool> dirty_;
   Mutex mutex_;
   IOStatus outcome_ GUARDED_BY(mutex_);
   std::unique_ptr<rocksdb::FSDirectory> unsynced_directory_ GUARDED_BY(mutex_);
+  /// Last, so that its end is awaited first.
+  std::future<void> writing_out_;
 };
 
 CarefulFiles::CarefulFiles(const std::shared_ptr<rocksdb::FileSystem>& files,
