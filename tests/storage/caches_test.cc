@@ -196,6 +196,31 @@ TEST_P(CachedStorage, ThreadsSeeEachWriteWholeAndAtOnce) {
   });
 }
 
+/// Each thread puts and erases keys of its own, which lie among the others' in the same runs.
+TEST_P(CachedStorage, WritersToOneRunEachFindTheirOwnWrites) {
+  static constexpr int threads = 3;
+  on_threads(threads, [&](int thread) {
+    std::mt19937 random(thread);
+    Model own;
+    for (int step = 0; step < 1500 && !HasFailure(); ++step) {
+      Storage::Batch batch(storage_);
+      // Some keys come twice in a batch.
+      for (int edit = 0; edit < 3; ++edit) {
+        const std::string key = numbered_key(static_cast<int>(random() % 20) * threads + thread);
+        own.erase(key);
+        random() % 3 == 0
+            ? batch.erase(Family::local_index, key)
+            : batch.put(Family::local_index, key, own[key] = std::to_string(random()));
+      }
+      storage_.write(batch, /*sync=*/false);
+      Pairs found = read_pairs(storage_, {storage_.snapshot().get()}, {Family::local_index}, false);
+      std::erase_if(found,
+                    [&](const auto& pair) { return std::stoi(pair.first) % threads != thread; });
+      EXPECT_EQ(found, Pairs(own.begin(), own.end())) << "stale range";
+    }
+  });
+}
+
 TEST(ReadCaches, ServeASecondReadWithoutRocksdb) {
   FaultyDisk disk;
   RocksStorage storage(disk.path(), {}, disk.env());
@@ -225,6 +250,18 @@ TEST(ReadCaches, ServeASecondReadWithoutRocksdb) {
   read_some();
   // The cache of rows gives up a few that crowd one place of its table.
   EXPECT_LT(blocks_used() - at_first, at_first / 20);
+
+  // Nor does a write among entries that are being read.
+  const std::uint64_t before_writes = blocks_used();
+  for (int number = 0; number < 2000; number += 40) {
+    Storage::Batch batch(storage);
+    batch.erase(Family::global_index, numbered_key(number));
+    batch.put(Family::global_index, numbered_key(number) + "x", "");
+    storage.write(batch, /*sync=*/false);
+    const Storage::Snapshot snapshot = storage.snapshot();
+    EXPECT_EQ(read_pairs(storage, {snapshot.get()}, {Family::global_index}, false).size(), 2000);
+  }
+  EXPECT_EQ(blocks_used(), before_writes);
 }
 
 TEST(ReadCaches, ScansFindFilesThatWentInJustBeforeTheLogFailed) {

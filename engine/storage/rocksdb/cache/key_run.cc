@@ -9,6 +9,15 @@ std::string_view start_shared_by(std::string_view a, std::string_view b) {
   return a.substr(0, std::ranges::mismatch(a, b).in1 - a.begin());
 }
 
+/// Adds its records, with their keys spelled out in `keys`, which must have the room reserved.
+void unpack(const KeyRun& run, std::string& keys, std::vector<Record>& records) {
+  for (std::size_t position = 0; position < run.size(); ++position) {
+    const std::size_t start = keys.size();
+    keys.append(run.shared()).append(run.tail(position));
+    records.push_back({std::string_view(keys).substr(start), run.value(position)});
+  }
+}
+
 }  // namespace
 
 KeyRun::KeyRun(std::span<const Record> records) {
@@ -33,12 +42,21 @@ KeyRun::KeyRun(const KeyRun& first, const KeyRun& second) {
   keys.reserve(first.unpacked_bytes() + second.unpacked_bytes());
   std::vector<Record> records;
   records.reserve(first.size() + second.size());
-  for (const KeyRun* const run : {&first, &second}) {
-    for (std::size_t position = 0; position < run->size(); ++position) {
-      const std::size_t start = keys.size();
-      keys.append(run->shared()).append(run->tail(position));
-      records.push_back({std::string_view(keys).substr(start), run->value(position)});
-    }
+  unpack(first, keys, records);
+  unpack(second, keys, records);
+  *this = KeyRun(records);
+}
+
+KeyRun::KeyRun(const KeyRun& old, std::span<const KeyEdit> edits) {
+  std::string keys;
+  keys.reserve(old.unpacked_bytes());
+  std::vector<Record> records;
+  records.reserve(old.size() + edits.size());
+  unpack(old, keys, records);
+  for (const KeyEdit& edit : edits) {
+    auto place = std::ranges::lower_bound(records, edit.key, {}, &Record::key);
+    if (place != records.end() && place->key == edit.key) place = records.erase(place);
+    if (edit.value) records.insert(place, {edit.key, *edit.value});
   }
   *this = KeyRun(records);
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/sort/record.h"
+#include "engine/storage/rocksdb/cache/edit.h"
 
 namespace regiondb::engine {
 
@@ -21,6 +22,8 @@ class KeyRun {
   explicit KeyRun(std::span<const Record> records);
   /// The keys of `first` must come before those of `second`.
   KeyRun(const KeyRun& first, const KeyRun& second);
+  /// `edits` ascend, and of those for one key the last counts.
+  KeyRun(const KeyRun& old, std::span<const KeyEdit> edits);
 
   [[nodiscard]] std::size_t size() const { return cuts_.size() / 2; }
   [[nodiscard]] std::string_view shared() const { return part(0, cuts_.empty() ? 0 : cuts_[0]); }

@@ -1,6 +1,7 @@
 #include "engine/storage/rocksdb/cache/range_cache.h"
 
 #include <algorithm>
+#include <iterator>
 #include <mutex>
 #include <utility>
 
@@ -8,6 +9,7 @@ namespace regiondb::engine {
 namespace {
 
 constexpr std::size_t most_joined_keys = 192;
+constexpr std::size_t most_edited_keys = 256;
 constexpr std::size_t edits_per_lock = 64;
 /// Of the list's slot, the range's block, and the allocator's own.
 constexpr std::uint64_t slot_overhead_bytes = 330;
@@ -66,18 +68,20 @@ void RangeCache::add_empty(KeyRange range, bool reverse, Sequence read_at,
   evict(most_bytes);
 }
 
-void RangeCache::forget(std::span<const KeyEdit> edits) {
+std::vector<RangeCache::Known> RangeCache::forget(std::span<const KeyEdit> edits) {
+  std::vector<Known> wanted_runs;
   // A range that is on its way in either shows here, or finds this write in the log.
-  if (!is_used_) return;
+  if (!is_used_) return wanted_runs;
   std::unique_lock lock(mutex_, std::defer_lock);
   std::size_t done = 0;
   for (const KeyEdit& edit : edits) {
     if (edit.family != family_) continue;
     if (!lock) lock.lock();
-    if (slots_.empty()) return;
-    forget(edit);
+    if (slots_.empty()) break;
+    forget(edit, wanted_runs);
     if (++done % edits_per_lock == 0) lock.unlock();
   }
+  return wanted_runs;
 }
 
 void RangeCache::forget(std::span<const KeyRange> ranges) {
@@ -88,18 +92,44 @@ void RangeCache::forget(std::span<const KeyRange> ranges) {
   }
 }
 
+void RangeCache::bring_back(std::span<const Known> runs, std::span<const KeyEdit> edits,
+                            WriteLog::Ticket write, Sequence now) {
+  if (runs.empty()) return;
+  std::vector<KeyEdit> sorted;
+  std::ranges::copy_if(edits, std::back_inserter(sorted),
+                       [&](const KeyEdit& edit) { return edit.family == family_; });
+  std::ranges::stable_sort(sorted, {}, &KeyEdit::key);
+  const auto first_from = [&](std::string_view key) {
+    return std::ranges::lower_bound(sorted, key, {}, &KeyEdit::key);
+  };
+
+  for (const Known& old : runs) {
+    const std::span<const KeyEdit> own(first_from(old->begin), first_from(old->end));
+    std::size_t bytes = old->keys.unpacked_bytes();
+    for (const KeyEdit& edit : own) bytes += edit.key.size() + edit.value.value_or("").size();
+    if (bytes > KeyRun::most_bytes || old->keys.size() + own.size() > most_edited_keys) continue;
+    KnownRange fresh{old->begin, old->end, now, KeyRun(old->keys, own)};
+    const std::scoped_lock lock(mutex_);
+    if (fresh.keys.size() == 0 || !log_.is_alone_in(write, {family_, old->begin, old->end}))
+      continue;
+    erase_overlapping(old->begin, old->end);
+    insert(std::move(fresh), /*was_used=*/false);
+  }
+}
+
 void RangeCache::shrink_to(std::uint64_t most_bytes) {
   if (bytes_ <= most_bytes) return;
   const std::scoped_lock lock(mutex_);
   evict(most_bytes);
 }
 
-void RangeCache::forget(const KeyEdit& edit) {
+void RangeCache::forget(const KeyEdit& edit, std::vector<Known>& wanted_runs) {
   const RangeList::Slot* const slot = slots_.first_after(edit.key);
   if (slot == nullptr || edit.key < slot->range->begin) return;
   const Known old = slot->range;
   const bool is_empty = old->keys.size() == 0;
   if (is_empty && !edit.value) return;
+  if (!is_empty && slot->was_used) wanted_runs.push_back(old);
   erase(*old);
   if (!is_empty || old->cuts_left == 0) return;
   insert({old->begin, std::string(edit.key), old->since, {}, old->cuts_left - 1});
@@ -131,11 +161,11 @@ void RangeCache::join(KnownRange& fresh, const RangeList::Slot* neighbour) {
   erase(old);
 }
 
-void RangeCache::insert(KnownRange fresh) {
+void RangeCache::insert(KnownRange fresh, bool was_used) {
   if (fresh.begin >= fresh.end) return;
   const Known range = std::make_shared<const KnownRange>(std::move(fresh));
   bytes_ += held_bytes(*range);
-  slots_.insert(range);
+  slots_.insert(range, was_used);
 }
 
 void RangeCache::erase(const KnownRange& range) {

@@ -3,8 +3,8 @@
 // Ranges of one family whose latest keys are known.
 //
 // A write enters the WriteLog and then takes out what it touches, before it reaches RocksDB. A
-// range comes in only if the log shows no write to it since it was read. So what is here is the
-// latest, and has been since the sequence stored with it.
+// range comes in only if the log shows no write to it since it was read, or none but the one that
+// brings it back. So what is here is the latest, and has been since the sequence stored with it.
 
 #include <atomic>
 #include <cstdint>
@@ -12,6 +12,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/storage/rocksdb/cache/range_list.h"
 #include "engine/storage/rocksdb/cache/write_log.h"
@@ -33,9 +34,13 @@ class RangeCache {
   /// Keeps as much as it can of the start of `range`, or if `reverse` of its end.
   void add_empty(KeyRange range, bool reverse, Sequence read_at, std::uint64_t most_bytes);
 
-  /// Both leave out what is of other families.
-  void forget(std::span<const KeyEdit> edits);
+  /// All three leave out what is of other families. The first returns those of the runs that it
+  /// takes out which have been read since they were last written, and so are worth bringing back.
+  std::vector<Known> forget(std::span<const KeyEdit> edits);
   void forget(std::span<const KeyRange> ranges);
+  /// For a write that has done `edits` and nothing else, and is still in the log as under way.
+  void bring_back(std::span<const Known> runs, std::span<const KeyEdit> edits,
+                  WriteLog::Ticket write, Sequence now);
   void shrink_to(std::uint64_t most_bytes);
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
 
@@ -44,10 +49,10 @@ class RangeCache {
   /// Null if there is none. An empty `end` is the end of the family.
   [[nodiscard]] const RangeList::Slot* first_overlapping(std::string_view begin,
                                                          std::string_view end) const;
-  void forget(const KeyEdit& edit);
+  void forget(const KeyEdit& edit, std::vector<Known>& wanted_runs);
   void erase_overlapping(std::string_view begin, std::string_view end);
   void join(KnownRange& fresh, const RangeList::Slot* neighbour);
-  void insert(KnownRange fresh);
+  void insert(KnownRange fresh, bool was_used = true);
   void erase(const KnownRange& range);
   void evict(std::uint64_t most_bytes);
 

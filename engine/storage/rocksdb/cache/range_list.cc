@@ -36,9 +36,9 @@ const RangeList::Slot* RangeList::last_by(std::string_view key) const {
   return page > 0 ? &pages_[page - 1].slots.back() : nullptr;
 }
 
-void RangeList::insert(Known range) {
+void RangeList::insert(Known range, bool was_used) {
   auto [page, slot] = position_after(range->end);
-  Slot fresh{head_of(range->end), std::move(range)};
+  Slot fresh{head_of(range->end), std::move(range), was_used};
   if (pages_.empty()) return pages_.push_back({fresh.head, {fresh}});
   if (page == pages_.size()) slot = pages_[--page].slots.size();
   std::vector<Slot>& slots = pages_[page].slots;

@@ -31,7 +31,7 @@ class RangeList {
     KeyHead head;
     Known range;
     /// Readers set it through a std::atomic_ref.
-    mutable bool was_used = true;
+    mutable bool was_used;
   };
 
   /// The first that ends after `key`, and the one before that. Null if there is none. Both last
@@ -40,7 +40,7 @@ class RangeList {
   [[nodiscard]] const Slot* last_by(std::string_view key) const;
   [[nodiscard]] bool empty() const { return pages_.empty(); }
 
-  void insert(Known range);
+  void insert(Known range, bool was_used = true);
   /// It must be there.
   void erase(const KnownRange& range);
 

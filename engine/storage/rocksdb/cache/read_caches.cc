@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/failure.h"
+
 namespace regiondb::engine {
 namespace {
 
@@ -45,7 +47,7 @@ void ReadCaches::while_writing(std::span<const KeyEdit> keys, std::span<const Ke
   const bool spans_rows = std::ranges::count(ranges, Family::rows, &KeyRange::family) > 0;
   boost::container::small_vector<std::pair<const KeyEdit*, RowCache::Writing>, 4> written_rows;
   written_rows.reserve(std::ranges::count(keys, Family::rows, &KeyEdit::family));
-  const auto ticket = log_.begin_write(keys, ranges);
+  const auto ticket = log_.begin_write(keys, ranges, latest_());
   if (spans_rows) rows_.begin_writing_all();
   for (const KeyEdit& edit : keys) {
     if (edit.family == Family::rows) written_rows.emplace_back(&edit, rows_.begin_write(edit.key));
@@ -59,18 +61,25 @@ void ReadCaches::while_writing(std::span<const KeyEdit> keys, std::span<const Ke
     log_.end_write(ticket, now);
   };
 
+  std::array<std::vector<RangeCache::Known>, 2> wanted_runs;
   try {
-    for (const std::span<RangeCache> caches : {std::span<RangeCache>(entries_), {gaps_}}) {
-      for (RangeCache& cache : caches) {
-        cache.forget(keys);
-        cache.forget(ranges);
-      }
+    for (std::size_t i = 0; i < entries_.size(); ++i) {
+      wanted_runs[i] = entries_[i].forget(keys);
+      entries_[i].forget(ranges);
+    }
+    for (RangeCache& cache : gaps_) {
+      cache.forget(keys);
+      cache.forget(ranges);
     }
     keep_budget();
     write();
   } catch (...) {
     end(false);
     throw;
+  }
+  for (std::size_t i = 0; i < entries_.size() && ranges.empty(); ++i) {
+    // Without memory for that, they stay out.
+    std::ignore = guarded([&] { entries_[i].bring_back(wanted_runs[i], keys, ticket, latest_()); });
   }
   end(true);
 }

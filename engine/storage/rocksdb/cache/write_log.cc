@@ -28,9 +28,10 @@ void stop_short_of(std::string_view begin, std::string_view end, bool reverse, K
 }  // namespace
 
 WriteLog::Ticket WriteLog::begin_write(std::span<const KeyEdit> keys,
-                                       std::span<const KeyRange> ranges) {
+                                       std::span<const KeyRange> ranges, Sequence now) {
   std::list<Write> fresh(1);
   Write& write = fresh.front();
+  write.began = now;
   write.ranges.assign(ranges.begin(), ranges.end());
   std::size_t bytes = 0;
   for (const KeyEdit& edit : keys) bytes += sizeof(KeyHeader) + edit.key.size();
@@ -65,8 +66,15 @@ void WriteLog::end_write(Ticket ticket, Sequence now) noexcept {
   }
 }
 
-bool WriteLog::keep_unwritten(KeyRange& range, bool reverse, Sequence read_at) const {
+bool WriteLog::is_alone_in(Ticket ticket, const KeyRange& range) const {
+  KeyRange unwritten = range;
+  return keep_unwritten(unwritten, false, ticket->began, &*ticket) && unwritten.end == range.end;
+}
+
+bool WriteLog::keep_unwritten(KeyRange& range, bool reverse, Sequence read_at,
+                              const Write* except) const {
   const auto avoid = [&](const Write& write) {
+    if (&write == except) return;
     for (const auto& [family, begin, end] : write.ranges) {
       if (family == range.family) stop_short_of(begin, end, reverse, range);
     }
