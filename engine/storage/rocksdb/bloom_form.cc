@@ -8,9 +8,7 @@ BloomForm::BloomForm(rocksdb::DB& db, rocksdb::ColumnFamilyHandle* rows, std::ui
       cache_bytes_(cache_bytes),
       options_(*db.GetOptions(rows).table_factory->GetOptions<rocksdb::BlockBasedTableOptions>()),
       for_runs_(rocksdb::NewBlockBasedTableFactory(options_)),
-      may_be_in_parts_(options_.partition_filters) {
-  choose();
-}
+      may_be_in_parts_(options_.partition_filters) {}
 
 void BloomForm::choose() {
   std::uint64_t rows = 0;

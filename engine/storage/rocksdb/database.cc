@@ -57,7 +57,8 @@ Database::Database(const std::filesystem::path& path, Access access, Tuning tuni
     : env(env),
       directory(path, access, env),
       files(std::make_shared<CarefulFiles>(env.GetFileSystem(), path, health)),
-      careful_env(rocksdb::NewCompositeEnv(files)) {
+      careful_env(rocksdb::NewCompositeEnv(files)),
+      block_cache_bytes(tuning.block_cache_bytes) {
   statistics = rocksdb::CreateDBStatistics();
   statistics->set_stats_level(rocksdb::StatsLevel::kExceptHistogramOrTimers);
   tuning.database.env = careful_env.get();
@@ -111,7 +112,8 @@ Database::Database(const std::filesystem::path& path, Access access, Tuning tuni
     rocksdb::TablePropertiesCollection tables;
     check_opening(db->GetPropertiesOfAllTables(handle.get(), &tables), path, env);
   }
-  bloom_form.emplace(*db, handle(Family::rows), tuning.block_cache_bytes);
+  bloom_form.emplace(*db, handle(Family::rows), block_cache_bytes);
+  size_up_rows();
   directory.finish_opening();
 }
 
@@ -142,6 +144,13 @@ void Database::close() {
     fail(ErrorCode::io, "the store was not closed cleanly, because of: {}", health->cause());
   }
   if (!directory.is_read_only()) seal(path, env);
+}
+
+void Database::size_up_rows() {
+  bloom_form.value().choose();
+  std::uint64_t bytes = 0;
+  db->GetIntProperty(handle(Family::rows), rocksdb::DB::Properties::kLiveSstFilesSize, &bytes);
+  rows_outgrow_block_cache = bytes / 2 > block_cache_bytes;
 }
 
 void Database::refuse_if_read_only() const {

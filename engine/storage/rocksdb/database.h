@@ -61,6 +61,8 @@ struct Database {
   /// Closes RocksDB even if it throws.
   void close();
   void refuse_if_read_only() const;
+  /// Call it as the rows grow or shrink, from one thread at a time.
+  void size_up_rows();
 
   [[nodiscard]] rocksdb::ColumnFamilyHandle* handle(Family family) const {
     return handles[static_cast<std::size_t>(family)].get();
@@ -83,6 +85,8 @@ struct Database {
   std::vector<std::uint32_t> family_ids;
   SpareSnapshots spare_snapshots;
   std::unique_ptr<ReadCaches> caches;
+  const std::uint64_t block_cache_bytes;
+  std::atomic<bool> rows_outgrow_block_cache;
   std::optional<BloomForm> bloom_form;
   DeadKeys dead_keys;
   mutable Overlap overlap;

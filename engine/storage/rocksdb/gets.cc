@@ -1,7 +1,9 @@
 #include <boost/container/small_vector.hpp>
 
 #include <algorithm>
+#include <utility>
 
+#include "engine/codec/bytes.h"
 #include "engine/storage/rocksdb/database.h"
 
 namespace regiondb::engine {
@@ -10,6 +12,18 @@ namespace {
 bool was_found(const rocksdb::Status& status) {
   if (!status.IsNotFound()) check(status);
   return status.ok();
+}
+
+/// Among many rows, few blocks would be read again before they are evicted, unless the thread goes
+/// from key to neighbouring key. Those that are read often, such as the files' indexes, still come
+/// in.
+bool is_worth_its_blocks(std::string_view key) {
+  constexpr unsigned calls_per_fill = 16;
+  thread_local unsigned calls = 0;
+  thread_local std::uint64_t last_stem = 0;
+  // The last two bytes hold a number's lowest digits, or a text's last letter and its end.
+  const std::uint64_t stem = hash_bytes(key.substr(0, key.size() - 2));
+  return std::exchange(last_stem, stem) == stem || ++calls % calls_per_fill == 0;
 }
 
 /// One call's gets: from the cache of rows, and else from RocksDB and into that cache.
@@ -29,8 +43,9 @@ class Gets {
   }
 
   bool read(std::string_view key, std::string& value) const {
-    const bool exists =
-        was_found(database_.db->Get(options_for(1), database_.handle(family_), key, &value));
+    const rocksdb::Slice sought = key;
+    const bool exists = was_found(
+        database_.db->Get(options_for({&sought, 1}), database_.handle(family_), sought, &value));
     if (exists) keep(key, value);
     return exists;
   }
@@ -49,8 +64,8 @@ class Gets {
       for (auto ahead = next; ahead != positions.end() && count < group_size; ++ahead) {
         if (count == 0 || group[count - 1] != keys[*ahead]) group[count++] = keys[*ahead];
       }
-      database_.db->MultiGet(options_for(count), database_.handle(family_), count, group.data(),
-                             values.data(), statuses.data(),
+      database_.db->MultiGet(options_for({group.data(), count}), database_.handle(family_), count,
+                             group.data(), values.data(), statuses.data(),
                              /*sorted_input=*/true);
       for (std::size_t i = 0; i < count; ++i) {
         const bool exists = was_found(statuses[i]);
@@ -64,17 +79,14 @@ class Gets {
   }
 
  private:
-  [[nodiscard]] rocksdb::ReadOptions options_for(std::size_t keys) const {
+  [[nodiscard]] rocksdb::ReadOptions options_for(std::span<const rocksdb::Slice> keys) const {
     rocksdb::ReadOptions options;
     options.snapshot = snapshot_of(read_);
     options.fill_cache = read_.fill_cache;
     if (!is_cached_) return options;
-    database_.overlap.note_reads(family_, keys);
-    // Few of these blocks would be read again before they are evicted. Those that are read often,
-    // such as the files' indexes, still come in.
-    constexpr unsigned calls_per_fill = 16;
-    thread_local unsigned calls = 0;
-    if (database_.caches->has_too_many_rows()) options.fill_cache = ++calls % calls_per_fill == 0;
+    database_.overlap.note_reads(family_, keys.size());
+    if (database_.rows_outgrow_block_cache)
+      options.fill_cache = is_worth_its_blocks(keys.back().ToStringView());
     return options;
   }
 

@@ -327,7 +327,7 @@ void RocksStorage::when_reads_want_tidying(const std::function<void()>& due) {
 
 void RocksStorage::tidy() {
   if (database_->directory.is_read_only() || database_->health->has_failed()) return;
-  database_->bloom_form.value().choose();
+  database_->size_up_rows();
   for (const Family family : {Family::rows, Family::local_index, Family::global_index}) {
     database_->dead_keys.if_crowded(*database_->db, database_->handle(family), family, [&] {
       compact_range(*database_, {family}, rocksdb::BottommostLevelCompaction::kForceOptimized);

@@ -36,7 +36,6 @@ class ReadCaches {
     return rows_.find(key, at, value);
   }
   void add_row(std::string_view key, std::string_view value, Sequence read_at);
-  [[nodiscard]] bool has_too_many_rows() const { return rows_.is_full(); }
   /// Both are null for a family that has none.
   [[nodiscard]] const RangeCache* entries(Family family) const;
   [[nodiscard]] const RangeCache* gaps(Family family) const;

@@ -42,7 +42,6 @@ class RowCache {
 
   void set_limit(std::uint64_t bytes);
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
-  [[nodiscard]] bool is_full() const { return bytes_ > limit_ / 8 * 7; }
   [[nodiscard]] std::uint64_t hits() const;
 
  private:
