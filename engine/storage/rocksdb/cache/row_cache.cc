@@ -56,9 +56,9 @@ void RowCache::end_write(const Writing& writing, const KeyEdit* edit, Sequence n
   Stripe& stripe = shard.stripe_of(writing.hash);
   const bool was_alone = stripe.writers == 1 && stripe.writes_ended == writing.writes_ended;
   stripe.end_write(now);
-  if (was_alone && writing.was_held && edit != nullptr && edit->value) {
-    hold(shard, writing.hash, {edit->key, *edit->value, now});
-  }
+  if (!was_alone || writing.slot == 0 || edit == nullptr || !edit->value) return;
+  const RowRing::Held row{edit->key, *edit->value, now};
+  if (!shard.rows.put_back(writing.hash, writing.slot, row)) hold(shard, writing.hash, row);
 }
 
 void RowCache::begin_writing_all() {

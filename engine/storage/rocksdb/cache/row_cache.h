@@ -25,7 +25,8 @@ class RowCache {
   struct Writing {
     std::uint64_t hash;
     std::uint64_t writes_ended;
-    bool was_held;
+    /// Where the row was held, or 0.
+    RowRing::Slot slot;
   };
 
   /// It holds nothing until it is given a limit, which will not be above `most_bytes`.

@@ -36,21 +36,23 @@ void RowRing::add(std::uint64_t hash, const Held& row, std::uint64_t most_bytes)
   if (head_ + size > tail_ + segments_.size() * segment_bytes_ && !add_segment(most_bytes)) return;
   if (rows_ >= buckets_.size() * most_rows_per_bucket) grow_index();
 
-  const RowHeader header{row.since, static_cast<std::uint32_t>(row.key.size()),
-                         static_cast<std::uint32_t>(row.value.size())};
-  char* const start = &segments_.back().bytes[head_ & (segment_bytes_ - 1)];
-  std::memcpy(start, &header, sizeof header);
-  std::ranges::copy(row.value, std::ranges::copy(row.key, start + sizeof header).out);
-  index(hash, head_ << tag_bits | tag_of(hash));
+  store(hash, head_, row);
   head_ += size;
   ++segments_.back().rows;
   ++rows_;
 }
 
-bool RowRing::remove(std::uint64_t hash, std::string_view key) {
+RowRing::Slot RowRing::remove(std::uint64_t hash, std::string_view key) {
   const std::optional<std::size_t> place = place_of(hash, key);
-  if (place) buckets_[bucket_of(hash)].slots[*place] = 0;
-  return place.has_value();
+  return place ? std::exchange(buckets_[bucket_of(hash)].slots[*place], 0) : 0;
+}
+
+bool RowRing::put_back(std::uint64_t hash, Slot slot, const Held& row) {
+  if (slot >> tag_bits < tail_) return false;
+  const Held old = row_in(slot);
+  if (old.is_old || row.value.size() > old.value.size()) return false;
+  store(hash, slot >> tag_bits, row);
+  return true;
 }
 
 void RowRing::shrink_to(std::uint64_t most_bytes) {
@@ -88,6 +90,16 @@ RowRing::Held RowRing::row_in(Slot slot) const {
           {key + header.key_bytes, header.value_bytes},
           header.since,
           is_full_ && offset < (head_ - tail_) / 8};
+}
+
+void RowRing::store(std::uint64_t hash, std::uint64_t position, const Held& row) {
+  const RowHeader header{row.since, static_cast<std::uint32_t>(row.key.size()),
+                         static_cast<std::uint32_t>(row.value.size())};
+  const std::uint64_t offset = position - tail_;
+  char* const start = &segments_[offset / segment_bytes_].bytes[offset % segment_bytes_];
+  std::memcpy(start, &header, sizeof header);
+  std::ranges::copy(row.value, std::ranges::copy(row.key, start + sizeof header).out);
+  index(hash, position << tag_bits | tag_of(hash));
 }
 
 void RowRing::index(std::uint64_t hash, Slot slot) {

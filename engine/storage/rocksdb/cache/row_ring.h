@@ -24,23 +24,26 @@ class RowRing {
     bool is_old = false;
   };
 
+  /// A row's position among all bytes ever appended, above 8 bits of its hash. A position before
+  /// `tail_` is a free slot, and so is 0.
+  using Slot = std::uint64_t;
+
   /// A power of two. A `hash` below is `hash_bytes(key)`.
   explicit RowRing(std::size_t segment_bytes) : segment_bytes_(segment_bytes) {}
 
   [[nodiscard]] std::optional<Held> find(std::uint64_t hash, std::string_view key) const;
   /// Replaces any row of that key. It may decline, or drop other rows.
   void add(std::uint64_t hash, const Held& row, std::uint64_t most_bytes);
-  /// Whether it was there.
-  bool remove(std::uint64_t hash, std::string_view key);
+  /// Returns the slot that it had, or 0.
+  Slot remove(std::uint64_t hash, std::string_view key);
+  /// Puts a row where `remove` took its older value from. False if that room is gone or too small.
+  bool put_back(std::uint64_t hash, Slot slot, const Held& row);
   void shrink_to(std::uint64_t most_bytes);
   [[nodiscard]] std::uint64_t bytes() const {
     return segments_.size() * segment_bytes_ + buckets_.size() * sizeof(Bucket);
   }
 
  private:
-  /// A row's position among all bytes ever appended, above 8 bits of its hash. A position before
-  /// `tail_` is a free slot.
-  using Slot = std::uint64_t;
   struct alignas(64) Bucket {
     std::array<Slot, 8> slots{};
   };
@@ -49,6 +52,7 @@ class RowRing {
   [[nodiscard]] std::optional<std::size_t> place_of(std::uint64_t hash, std::string_view key) const;
 
   [[nodiscard]] Held row_in(Slot slot) const;
+  void store(std::uint64_t hash, std::uint64_t position, const Held& row);
   void index(std::uint64_t hash, Slot slot);
   bool add_segment(std::uint64_t most_bytes);
   void grow_index();
