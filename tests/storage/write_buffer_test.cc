@@ -41,6 +41,22 @@ TEST(WriteBuffers, ShowUnreadKeysToEachKindOfRead) {
   }
 }
 
+TEST(WriteBuffers, GetsFindTheLatestOfLinkedAndWaitingKeys) {
+  const TemporaryDirectory directory;
+  RocksStorage storage(directory.path(), {.cache_bytes = 0});
+  put_keys(storage, 0, 3000);
+  EXPECT_EQ(count_keys(storage), 3000);
+  for (int number = 0; number < 3000; number += 3) {
+    Storage::Batch batch(storage);
+    batch.erase(Family::rows, numbered_key(number));
+    storage.write(batch, /*sync=*/false);
+    ASSERT_TRUE(has_key(storage, number + 1));
+    if (number % 30 != 0) continue;
+    ASSERT_FALSE(has_key(storage, number / 6 * 3)) << "stale buffer";
+    ASSERT_FALSE(has_key(storage, number)) << "stale buffer";
+  }
+}
+
 TEST(WriteBuffers, NeverTakeAFewKeysForNone) {
   const TemporaryDirectory directory;
   RocksStorage storage(directory.path(), {});

@@ -5,6 +5,7 @@
 
 #include "engine/codec/bytes.h"
 #include "engine/storage/rocksdb/database.h"
+#include "engine/storage/rocksdb/lazy_skip_list.h"
 
 namespace regiondb::engine {
 namespace {
@@ -43,9 +44,9 @@ class Gets {
   }
 
   bool read(std::string_view key, std::string& value) const {
-    const rocksdb::Slice sought = key;
-    const bool exists = was_found(
-        database_.db->Get(options_for({&sought, 1}), database_.handle(family_), sought, &value));
+    const SoughtKey sought(key);
+    const bool exists =
+        was_found(database_.db->Get(options_for(1, key), database_.handle(family_), key, &value));
     if (exists) keep(key, value);
     return exists;
   }
@@ -64,8 +65,9 @@ class Gets {
       for (auto ahead = next; ahead != positions.end() && count < group_size; ++ahead) {
         if (count == 0 || group[count - 1] != keys[*ahead]) group[count++] = keys[*ahead];
       }
-      database_.db->MultiGet(options_for({group.data(), count}), database_.handle(family_), count,
-                             group.data(), values.data(), statuses.data(),
+      database_.db->MultiGet(options_for(count, group[count - 1].ToStringView()),
+                             database_.handle(family_), count, group.data(), values.data(),
+                             statuses.data(),
                              /*sorted_input=*/true);
       for (std::size_t i = 0; i < count; ++i) {
         const bool exists = was_found(statuses[i]);
@@ -79,14 +81,14 @@ class Gets {
   }
 
  private:
-  [[nodiscard]] rocksdb::ReadOptions options_for(std::span<const rocksdb::Slice> keys) const {
+  [[nodiscard]] rocksdb::ReadOptions options_for(std::size_t keys,
+                                                 std::string_view last_key) const {
     rocksdb::ReadOptions options;
     options.snapshot = snapshot_of(read_);
     options.fill_cache = read_.fill_cache;
     if (!is_cached_) return options;
-    database_.overlap.note_reads(family_, keys.size());
-    if (database_.rows_outgrow_block_cache)
-      options.fill_cache = is_worth_its_blocks(keys.back().ToStringView());
+    database_.overlap.note_reads(family_, keys);
+    if (database_.rows_outgrow_block_cache) options.fill_cache = is_worth_its_blocks(last_key);
     return options;
   }
 

@@ -9,10 +9,12 @@
 #include <atomic>
 #include <bit>
 #include <cstring>
+#include <cwchar>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "engine/codec/bytes.h"
 #include "engine/failure.h"
 #include "engine/mutex.h"
 #include "engine/sort/sort_buffer.h"
@@ -28,6 +30,15 @@ constexpr std::size_t key_sort_bytes = std::size_t{8} << 20;
 /// A skip list estimates by its random heights, and may take this many keys for none.
 constexpr std::uint64_t most_counted_keys = 64;
 
+/// Past this many searches among the waiting keys, it is quicker to link them.
+constexpr std::size_t most_searches = 1024;
+
+/// A key's hash, in the type that the C library searches quickly.
+using Tag = wchar_t;
+Tag tag_of(const rocksdb::Slice& key) { return static_cast<Tag>(hash_bytes(key.ToStringView())); }
+
+thread_local const rocksdb::Slice* sought_key = nullptr;
+
 class LazySkipList final : public rocksdb::MemTableRep {
  public:
   LazySkipList(const KeyComparator& order, rocksdb::Allocator* allocator, MemTableRep* list,
@@ -38,10 +49,12 @@ class LazySkipList final : public rocksdb::MemTableRep {
     return list_->Allocate(bytes, buffer);
   }
   void Insert(KeyHandle key) override {
+    const Tag tag = tag_of(UserKey(static_cast<const char*>(key)));
     bool is_due = false;
     {
       const Lock lock(waiting_mutex_);
       waiting_.push_back(key);
+      waiting_tags_.push_back(tag);
       // The first allocates the hint, and RocksDB allows no allocation in a buffer that is full.
       is_due = ++taken_ == 1 || waiting_.size() == most_waiting_keys_;
     }
@@ -52,7 +65,8 @@ class LazySkipList final : public rocksdb::MemTableRep {
 
   bool Contains(const char* key) const override { return whole_list().Contains(key); }
   void Get(const rocksdb::LookupKey& key, void* state, bool (*visit)(void*, const char*)) override {
-    whole_list().Get(key, state, visit);
+    if (sought_key == nullptr || may_be_waiting(*sought_key)) catch_up();
+    list_->Get(key, state, visit);
   }
   Iterator* GetIterator(rocksdb::Arena* arena) override { return whole_list().GetIterator(arena); }
   std::uint64_t ApproximateNumEntries(const rocksdb::Slice& begin,
@@ -76,6 +90,15 @@ class LazySkipList final : public rocksdb::MemTableRep {
     return *list_;
   }
 
+  /// Most gets are of older keys, and would have the new ones linked in small groups.
+  bool may_be_waiting(const rocksdb::Slice& key) {
+    if (linked_ == taken_) return false;
+    const Lock lock(waiting_mutex_);
+    const bool is_linking = linked_ + waiting_.size() != taken_;
+    return is_linking || ++searches_ > most_searches ||
+           std::wmemchr(waiting_tags_.data(), tag_of(key), waiting_tags_.size()) != nullptr;
+  }
+
   void catch_up() const {
     if (linked_ == taken_) return;
     const Lock linking(linking_mutex_);
@@ -83,6 +106,8 @@ class LazySkipList final : public rocksdb::MemTableRep {
     {
       const Lock lock(waiting_mutex_);
       keys.swap(waiting_);
+      waiting_tags_.clear();
+      searches_ = 0;
     }
     // Without memory for that, they go in as they came.
     std::ignore = guarded([&] {
@@ -119,6 +144,8 @@ class LazySkipList final : public rocksdb::MemTableRep {
   mutable void* hint_ GUARDED_BY(linking_mutex_) = nullptr;
   mutable Mutex waiting_mutex_;
   mutable std::vector<KeyHandle> waiting_ GUARDED_BY(waiting_mutex_);
+  mutable std::vector<Tag> waiting_tags_ GUARDED_BY(waiting_mutex_);
+  mutable std::size_t searches_ GUARDED_BY(waiting_mutex_) = 0;
   /// The keys that have come, and those of them that are in the list.
   std::atomic<std::size_t> taken_;
   mutable std::atomic<std::size_t> linked_;
@@ -143,6 +170,9 @@ class LazySkipLists final : public rocksdb::SkipListFactory {
 };
 
 }  // namespace
+
+SoughtKey::SoughtKey(std::string_view key) : key_(key) { sought_key = &key_; }
+SoughtKey::~SoughtKey() { sought_key = nullptr; }
 
 std::shared_ptr<rocksdb::MemTableRepFactory> lazy_skip_lists(std::size_t most_waiting_keys) {
   return std::make_shared<LazySkipLists>(most_waiting_keys);
