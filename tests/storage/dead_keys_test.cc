@@ -21,14 +21,18 @@ class DeadKeys : public SqlTest {
   }
 
   /// Stepping over all earlier rounds' keys would take thousands.
-  static void expect_steady(const std::function<void(int)>& round) {
+  void expect_steady(std::string_view table, const std::string& index,
+                     const std::function<void(int)>& round) {
     constexpr int rounds = 3000;
     for (int number = 0; number < rounds; ++number) round(number);
     const std::uint64_t steps = keys_stepped_over([&] {
       for (int number = rounds; number < rounds + 1000; ++number) round(number);
     });
-    EXPECT_GT(steps, 0);
     EXPECT_LT(steps / 1000, 200);
+    const auto scan_past_the_caches = [&] {
+      ids_of(store().table(table).value().scan({.index = index, .read = {.fill_cache = false}}));
+    };
+    EXPECT_GT(keys_stepped_over(scan_past_the_caches), rounds);
   }
 
   std::uint64_t bytes_in_table_files() {
@@ -45,7 +49,7 @@ class DeadKeys : public SqlTest {
 TEST_F(DeadKeys, AJobTableKeepsItsPace) {
   run("CREATE TABLE jobs (id BIGINT PRIMARY KEY, status INTEGER)");
   run("CREATE LOCAL INDEX by_status ON jobs (status)");
-  expect_steady([&](int id) {
+  expect_steady("jobs", "by_status", [&](int id) {
     run("INSERT INTO jobs VALUES (?, 0)", {id});
     ASSERT_EQ(run("SELECT id FROM jobs WHERE status = 0 LIMIT 1"), Lines{std::to_string(id)});
     run("UPDATE jobs SET status = 1 WHERE id = ?", {id});
@@ -55,7 +59,7 @@ TEST_F(DeadKeys, AJobTableKeepsItsPace) {
 TEST_F(DeadKeys, AUniqueValueCanBeUsedAgainAndAgain) {
   run("CREATE TABLE t (id BIGINT PRIMARY KEY, u INTEGER, active BOOLEAN)");
   run("CREATE UNIQUE INDEX one_active ON t (u) WHERE active");
-  expect_steady([&](int id) {
+  expect_steady("t", "one_active", [&](int id) {
     run("INSERT INTO t VALUES (?, 7, TRUE)", {id});
     run("UPDATE t SET active = FALSE WHERE id = ?", {id});
   });
@@ -66,7 +70,7 @@ TEST_F(DeadKeys, AHotRowLeavesItsIndexQuick) {
   run("CREATE LOCAL INDEX by_v ON t (v)");
   run("INSERT INTO t VALUES " +
       list_of(101, ", ", [](std::size_t id) { return fmt::format("({0}, -{0})", id); }));
-  expect_steady([&](int value) {
+  expect_steady("t", "by_v", [&](int value) {
     run("UPDATE t SET v = ? WHERE id = 0", {value});
     ASSERT_EQ(run("SELECT /*+ INDEX(t by_v) */ id FROM t WHERE v >= 0"), Lines{"0"});
   });
