@@ -212,7 +212,7 @@ bool Reader::fetch() {
   counters_.rows_read += fetched_count_;
   cached_bytes_ += bytes + fetched_count_ * engine::row_block_bytes;
   fetch_size_ = std::clamp<std::size_t>(fetched_count_ * most_fetched_bytes / (bytes + 1), 1,
-                                        std::min(4 * fetch_size_, most_fetched_rows));
+                                        std::min(16 * fetch_size_, most_fetched_rows));
   return true;
 }
 
