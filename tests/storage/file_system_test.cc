@@ -5,6 +5,7 @@
 #include <atomic>
 #include <set>
 
+#include "engine/failure.h"
 #include "tests/faults/driver/faulty_disk.h"
 #include "tests/storage/keys.h"
 #include "tests/support/store_test.h"
@@ -87,6 +88,23 @@ TEST_F(NoHardLinks, ABackupIsWhole) {
   const Store copy = Store::open(backups.path() / "copy").value();
   EXPECT_EQ(ids_of(copy.table("people").value().scan({.index = "by_city"})).size(), 100);
   EXPECT_TRUE(is_sound(copy));
+}
+
+TEST(TheLog, ThatCannotBeWrittenOutSoonStopsUnsyncedWrites) {
+  FaultyDisk disk;
+  int written = 0;
+  {
+    RocksStorage storage(disk.path(), {}, disk.env());
+    disk.before_each_call([](const DiskCall& call) {
+      return call.kind == DiskCall::start_sync ? Fault::io_error : Fault::none;
+    });
+    const Result<void> outcome = engine::guarded([&] {
+      for (; written < 500'000; written += 1000) put_keys(storage, written, written + 1000);
+    });
+    EXPECT_TRUE(fails(outcome, ErrorCode::io, "injected fault"));
+    disk.heal();
+  }
+  EXPECT_GE(count_keys(RocksStorage(disk.path(), {}, disk.env())), written);
 }
 
 }  // namespace

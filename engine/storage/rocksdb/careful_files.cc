@@ -61,26 +61,31 @@ class CarefulFiles::Log final : public rocksdb::FSWritableFileOwnerWrapper {
                      IODebugContext* /*debug*/) override {
     using namespace std::chrono_literals;
     if (writing_out_.valid() && writing_out_.wait_for(0s) != std::future_status::ready) return {};
+    IOStatus status = await_writing_out();
     std::ignore = guarded([&] {
       writing_out_ = std::async(std::launch::async, [this, end = offset + bytes] {
         const Lock lock(mutex_);
         if (outcome_.ok()) outcome_ = target()->RangeSync(0, end, {}, nullptr);
+        return outcome_;
       });
     });
-    return {};
+    return status;
   }
   IOStatus Close(const IOOptions& options, IODebugContext* debug) override {
-    if (writing_out_.valid()) writing_out_.wait();
-    return target()->Close(options, debug);
+    const IOStatus written = await_writing_out();
+    const IOStatus closed = target()->Close(options, debug);
+    return written.ok() ? closed : written;
   }
 
  private:
+  IOStatus await_writing_out() { return writing_out_.valid() ? writing_out_.get() : IOStatus(); }
+
   std::atomic<bool> dirty_;
   Mutex mutex_;
   IOStatus outcome_ GUARDED_BY(mutex_);
   std::unique_ptr<rocksdb::FSDirectory> unsynced_directory_ GUARDED_BY(mutex_);
   /// Last, so that its end is awaited first.
-  std::future<void> writing_out_;
+  std::future<IOStatus> writing_out_;
 };
 
 CarefulFiles::CarefulFiles(const std::shared_ptr<rocksdb::FileSystem>& files,

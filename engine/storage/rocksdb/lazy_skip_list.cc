@@ -53,8 +53,8 @@ class LazySkipList final : public rocksdb::MemTableRep {
     bool is_due = false;
     {
       const Lock lock(waiting_mutex_);
-      waiting_.push_back(key);
       waiting_tags_.push_back(tag);
+      waiting_.push_back(key);
       // The first allocates the hint, and RocksDB allows no allocation in a buffer that is full.
       is_due = ++taken_ == 1 || waiting_.size() == most_waiting_keys_;
     }

@@ -55,8 +55,9 @@ DiskImage read_image(const std::filesystem::path& directory) {
 }
 
 std::string DiskCall::to_string() const {
-  constexpr std::array names = {"open", "read",   "list",   "create", "append",
-                                "link", "rename", "remove", "sync",   "sync directory"};
+  constexpr std::array names = {"open",   "read",   "list",          "start to sync",
+                                "create", "append", "link",          "rename",
+                                "remove", "sync",   "sync directory"};
   return names.at(kind) + (" " + file);
 }
 
@@ -242,6 +243,10 @@ class FaultyDisk::FileSystem final : public rocksdb::FileSystemWrapper {
         contents_->synced = contents_->bytes.size();
         return IOStatus::OK();
       });
+    }
+    IOStatus RangeSync(std::uint64_t /*offset*/, std::uint64_t /*bytes*/,
+                       const IOOptions& /*options*/, IODebugContext* /*debug*/) override {
+      return disk_.attempt(DiskCall::start_sync, path_, [] { return IOStatus::OK(); });
     }
     IOStatus Flush(const IOOptions& options, IODebugContext* debug) override {
       return file_->Flush(options, debug);

@@ -29,6 +29,7 @@ struct DiskCall {
     open,
     read,
     list,
+    start_sync,
     create,
     append,
     link,

@@ -10,6 +10,8 @@ namespace {
 
 constexpr std::size_t most_joined_keys = 192;
 constexpr std::size_t most_edited_keys = 256;
+/// By one write. Each is checked against all the keys that others are writing.
+constexpr std::size_t most_runs_brought_back = 128;
 constexpr std::size_t edits_per_lock = 64;
 /// Of the list's slot, the range's block, and the allocator's own.
 constexpr std::uint64_t slot_overhead_bytes = 330;
@@ -129,7 +131,8 @@ void RangeCache::forget(const KeyEdit& edit, std::vector<Known>& wanted_runs) {
   const Known old = slot->range;
   const bool is_empty = old->keys.size() == 0;
   if (is_empty && !edit.value) return;
-  if (!is_empty && slot->was_used) wanted_runs.push_back(old);
+  if (!is_empty && slot->was_used && wanted_runs.size() < most_runs_brought_back)
+    wanted_runs.push_back(old);
   erase(*old);
   if (!is_empty || old->cuts_left == 0) return;
   insert({old->begin, std::string(edit.key), old->since, {}, old->cuts_left - 1});

@@ -34,8 +34,9 @@ class RangeCache {
   /// Keeps as much as it can of the start of `range`, or if `reverse` of its end.
   void add_empty(KeyRange range, bool reverse, Sequence read_at, std::uint64_t most_bytes);
 
-  /// All three leave out what is of other families. The first returns those of the runs that it
-  /// takes out which have been read since they were last written, and so are worth bringing back.
+  /// All three leave out what is of other families. The first returns some of the runs that it
+  /// takes out: such as have been read since they were last written, and so are worth bringing
+  /// back.
   std::vector<Known> forget(std::span<const KeyEdit> edits);
   void forget(std::span<const KeyRange> ranges);
   /// For a write that has done `edits` and nothing else, and is still in the log as under way.
