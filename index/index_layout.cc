@@ -27,12 +27,12 @@ IndexLayout::IndexLayout(std::uint64_t id, IndexSpec spec,
   if (!is_for_expiry()) check_options();
   bind_key();
   bind_included();
-  if (!spec_.where) return;
-  condition_.emplace(*spec_.where, table_->spec().columns);
-  if (condition_->type().kind != Type::Kind::boolean) {
+  if (spec_.where) condition_.emplace(*spec_.where, table_->spec().columns);
+  if (condition_ && condition_->type().kind != Type::Kind::boolean) {
     fail(ErrorCode::type_mismatch, "the condition of index {} must be BOOLEAN, not {}", name(),
          condition_->type().to_sql());
   }
+  note_defining_columns();
 }
 
 const std::string& IndexLayout::name() const {
@@ -109,6 +109,15 @@ void IndexLayout::bind_included() {
   included_ = table_->codec_for(std::move(positions));
 }
 
+void IndexLayout::note_defining_columns() {
+  defining_.resize(table_->spec().columns.size());
+  const auto note = [&](const engine::Formula& formula) {
+    for (const std::size_t position : formula.columns_used()) defining_[position] = true;
+  };
+  if (condition_) note(*condition_);
+  std::ranges::for_each(formulas_, note);
+}
+
 std::string IndexLayout::rules() const {
   const auto any_formula = [&](bool (engine::Formula::*test)() const) {
     return (condition_ && std::invoke(test, *condition_)) || std::ranges::any_of(formulas_, test);
@@ -123,13 +132,6 @@ std::string IndexLayout::rules() const {
     versions.emplace_back(engine::rounding_version);
   }
   return fmt::to_string(fmt::join(versions, " "));
-}
-
-bool IndexLayout::is_defined_by(std::size_t position) const {
-  const auto reads = [&](const engine::Formula& formula) {
-    return std::ranges::binary_search(formula.columns_used(), position);
-  };
-  return (condition_ && reads(*condition_)) || std::ranges::any_of(formulas_, reads);
 }
 
 void IndexLayout::compute(std::span<const Value> row, std::optional<Timestamp> written,

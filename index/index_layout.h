@@ -76,7 +76,7 @@ class IndexLayout {
   /// It has an expression that release 1 cannot compute.
   [[nodiscard]] bool needs_format_2() const;
   /// Whether its key or its condition reads the column.
-  [[nodiscard]] bool is_defined_by(std::size_t position) const;
+  [[nodiscard]] bool is_defined_by(std::size_t position) const { return defining_[position]; }
   /// Whether `unpack` gives the column.
   [[nodiscard]] bool covers(std::size_t position) const { return covered_[position]; }
 
@@ -136,6 +136,7 @@ class IndexLayout {
   void check_options() const;
   void bind_key();
   void bind_included();
+  void note_defining_columns();
   void compute_values(std::span<const Value> row, Entry& entry) const;
   void pack_included(std::span<const Value> row, std::optional<Timestamp> written,
                      std::string& value) const;
@@ -152,6 +153,7 @@ class IndexLayout {
   std::size_t value_parts_ = 0;
   engine::RowCodec included_;
   std::vector<bool> covered_;
+  std::vector<bool> defining_;
 };
 
 }  // namespace regiondb::index
