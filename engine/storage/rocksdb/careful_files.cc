@@ -60,10 +60,11 @@ class CarefulFiles::Log final : public rocksdb::FSWritableFileOwnerWrapper {
   IOStatus RangeSync(std::uint64_t offset, std::uint64_t bytes, const IOOptions& /*options*/,
                      IODebugContext* /*debug*/) override {
     using namespace std::chrono_literals;
+    const Lock starting(writing_out_mutex_);
     if (writing_out_.valid() && writing_out_.wait_for(0s) != std::future_status::ready) return {};
     IOStatus status = await_writing_out();
-    std::ignore = guarded([&] {
-      writing_out_ = std::async(std::launch::async, [this, end = offset + bytes] {
+    std::ignore = guarded([&, next = &writing_out_] {
+      *next = std::async(std::launch::async, [this, end = offset + bytes] {
         const Lock lock(mutex_);
         if (outcome_.ok()) outcome_ = target()->RangeSync(0, end, {}, nullptr);
         return outcome_;
@@ -72,20 +73,24 @@ class CarefulFiles::Log final : public rocksdb::FSWritableFileOwnerWrapper {
     return status;
   }
   IOStatus Close(const IOOptions& options, IODebugContext* debug) override {
+    const Lock lock(writing_out_mutex_);
     const IOStatus written = await_writing_out();
     const IOStatus closed = target()->Close(options, debug);
     return written.ok() ? closed : written;
   }
 
  private:
-  IOStatus await_writing_out() { return writing_out_.valid() ? writing_out_.get() : IOStatus(); }
+  IOStatus await_writing_out() REQUIRES(writing_out_mutex_) {
+    return writing_out_.valid() ? writing_out_.get() : IOStatus();
+  }
 
   std::atomic<bool> dirty_;
   Mutex mutex_;
   IOStatus outcome_ GUARDED_BY(mutex_);
   std::unique_ptr<rocksdb::FSDirectory> unsynced_directory_ GUARDED_BY(mutex_);
+  Mutex writing_out_mutex_;
   /// Last, so that its end is awaited first.
-  std::future<IOStatus> writing_out_;
+  std::future<IOStatus> writing_out_ GUARDED_BY(writing_out_mutex_);
 };
 
 CarefulFiles::CarefulFiles(const std::shared_ptr<rocksdb::FileSystem>& files,
