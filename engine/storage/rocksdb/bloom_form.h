@@ -17,10 +17,10 @@ inline constexpr int bloom_bits_per_row = 14;
 
 class BloomForm {
  public:
-  BloomForm(rocksdb::DB& db, rocksdb::ColumnFamilyHandle* rows, std::uint64_t cache_bytes);
+  BloomForm(rocksdb::DB& db, rocksdb::ColumnFamilyHandle* rows);
 
   /// Call it as the rows grow or shrink, from one thread at a time.
-  void choose();
+  void choose(std::uint64_t cache_bytes);
   /// With filters in parts, for files of any number of rows that are made outside RocksDB.
   [[nodiscard]] const std::shared_ptr<rocksdb::TableFactory>& factory_for_runs() const {
     return for_runs_;
@@ -29,7 +29,6 @@ class BloomForm {
  private:
   rocksdb::DB& db_;
   rocksdb::ColumnFamilyHandle* rows_;
-  std::uint64_t cache_bytes_;
   /// RocksDB's own.
   rocksdb::BlockBasedTableOptions& options_;
   std::shared_ptr<rocksdb::TableFactory> for_runs_;

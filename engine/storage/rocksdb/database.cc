@@ -112,7 +112,7 @@ Database::Database(const std::filesystem::path& path, Access access, Tuning tuni
     rocksdb::TablePropertiesCollection tables;
     check_opening(db->GetPropertiesOfAllTables(handle.get(), &tables), path, env);
   }
-  bloom_form.emplace(*db, handle(Family::rows), block_cache_bytes);
+  bloom_form.emplace(*db, handle(Family::rows));
   size_up_rows();
   directory.finish_opening();
 }
@@ -147,7 +147,7 @@ void Database::close() {
 }
 
 void Database::size_up_rows() {
-  bloom_form.value().choose();
+  bloom_form.value().choose(block_cache_bytes);
   std::uint64_t bytes = 0;
   db->GetIntProperty(handle(Family::rows), rocksdb::DB::Properties::kLiveSstFilesSize, &bytes);
   rows_outgrow_block_cache = bytes / 2 > block_cache_bytes;
