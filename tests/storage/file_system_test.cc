@@ -107,5 +107,23 @@ TEST(TheLog, ThatCannotBeWrittenOutSoonStopsUnsyncedWrites) {
   EXPECT_GE(count_keys(RocksStorage(disk.path(), {}, disk.env())), written);
 }
 
+TEST(TheLog, IsWrittenOutWithinAWriteIfThatIsAskedFor) {
+  FaultyDisk disk;
+  RocksStorage storage(disk.path(), {.rocksdb = "strict_bytes_per_sync=true"}, disk.env());
+  std::atomic<int> written = 0;
+  std::atomic<int> written_at_the_fault = -1;
+  disk.before_each_call([&](const DiskCall& call) {
+    if (call.kind != DiskCall::start_sync) return Fault::none;
+    written_at_the_fault = written.load();
+    return Fault::io_error;
+  });
+  const Result<void> outcome = engine::guarded([&] {
+    for (; written < 500'000; written += 1000) put_keys(storage, written, written + 1000);
+  });
+  EXPECT_TRUE(fails(outcome, ErrorCode::io, "injected fault"));
+  EXPECT_EQ(written, written_at_the_fault);
+  disk.heal();
+}
+
 }  // namespace
 }  // namespace regiondb::test

@@ -26,8 +26,11 @@ class CarefulFiles::Log final : public rocksdb::FSWritableFileOwnerWrapper {
     std::shared_ptr<Log> log_;
   };
 
-  Log(std::unique_ptr<FSWritableFile> file, std::unique_ptr<rocksdb::FSDirectory> directory)
-      : FSWritableFileOwnerWrapper(std::move(file)), unsynced_directory_(std::move(directory)) {}
+  Log(std::unique_ptr<FSWritableFile> file, std::unique_ptr<rocksdb::FSDirectory> directory,
+      bool holds_writers_back)
+      : FSWritableFileOwnerWrapper(std::move(file)),
+        holds_writers_back_(holds_writers_back),
+        unsynced_directory_(std::move(directory)) {}
 
   IOStatus Append(const rocksdb::Slice& bytes, const IOOptions& options,
                   IODebugContext* debug) override {
@@ -60,15 +63,12 @@ class CarefulFiles::Log final : public rocksdb::FSWritableFileOwnerWrapper {
   IOStatus RangeSync(std::uint64_t offset, std::uint64_t bytes, const IOOptions& /*options*/,
                      IODebugContext* /*debug*/) override {
     using namespace std::chrono_literals;
+    if (holds_writers_back_) return write_out(offset + bytes);
     const Lock starting(writing_out_mutex_);
     if (writing_out_.valid() && writing_out_.wait_for(0s) != std::future_status::ready) return {};
     IOStatus status = await_writing_out();
     std::ignore = guarded([&, next = &writing_out_] {
-      *next = std::async(std::launch::async, [this, end = offset + bytes] {
-        const Lock lock(mutex_);
-        if (outcome_.ok()) outcome_ = target()->RangeSync(0, end, {}, nullptr);
-        return outcome_;
-      });
+      *next = std::async(std::launch::async, &Log::write_out, this, offset + bytes);
     });
     return status;
   }
@@ -80,10 +80,16 @@ class CarefulFiles::Log final : public rocksdb::FSWritableFileOwnerWrapper {
   }
 
  private:
+  IOStatus write_out(std::uint64_t end) {
+    const Lock lock(mutex_);
+    if (outcome_.ok()) outcome_ = target()->RangeSync(0, end, {}, nullptr);
+    return outcome_;
+  }
   IOStatus await_writing_out() REQUIRES(writing_out_mutex_) {
     return writing_out_.valid() ? writing_out_.get() : IOStatus();
   }
 
+  const bool holds_writers_back_;
   std::atomic<bool> dirty_;
   Mutex mutex_;
   IOStatus outcome_ GUARDED_BY(mutex_);
@@ -113,7 +119,8 @@ IOStatus CarefulFiles::NewWritableFile(const std::string& path, const rocksdb::F
   if (status.ok() && latest_log_) status = latest_log_->Sync({}, debug);
   if (status.ok()) status = target()->NewWritableFile(path, options, file, debug);
   if (!status.ok()) return status;
-  latest_log_ = std::make_shared<Log>(std::move(*file), std::move(directory));
+  latest_log_ =
+      std::make_shared<Log>(std::move(*file), std::move(directory), options.strict_bytes_per_sync);
   *file = std::make_unique<Log::Handle>(latest_log_);
   return status;
 }
