@@ -18,6 +18,7 @@ class ScratchFile {
   /// merge hundreds at once.
   virtual void close() = 0;
   /// Fills `buffer` with the next bytes and returns how many, which is fewer only at the end.
+  /// They may then be gone from the file.
   virtual std::size_t read(std::span<char> buffer) = 0;
   /// The same from any offset. This keeps a descriptor.
   virtual std::size_t read_at(std::uint64_t offset, std::span<char> buffer) = 0;

@@ -209,10 +209,10 @@ TEST_P(StorageContract, LendsScratchFiles) {
   file->append("one ");
   file->append("two");
   std::string bytes(5, ' ');
-  EXPECT_EQ(file->read(bytes), 5);
-  EXPECT_EQ(bytes, "one t");
   EXPECT_EQ(file->read_at(2, bytes), 5);
   EXPECT_EQ(bytes, "e two");
+  EXPECT_EQ(file->read(bytes), 5);
+  EXPECT_EQ(bytes, "one t");
   EXPECT_EQ(file->read(bytes), 2);
   EXPECT_EQ(bytes.substr(0, 2), "wo");
 }

@@ -1,6 +1,7 @@
 // What a store asks of its file system.
 
 #include <gtest/gtest.h>
+#include <sys/stat.h>
 
 #include <atomic>
 #include <set>
@@ -9,6 +10,7 @@
 #include "tests/faults/driver/faulty_disk.h"
 #include "tests/storage/keys.h"
 #include "tests/support/store_test.h"
+#include "tests/support/temporary_directory.h"
 
 namespace regiondb::test {
 namespace {
@@ -123,6 +125,33 @@ TEST(TheLog, IsWrittenOutWithinAWriteIfThatIsAskedFor) {
   EXPECT_TRUE(fails(outcome, ErrorCode::io, "injected fault"));
   EXPECT_EQ(written, written_at_the_fault);
   disk.heal();
+}
+
+std::int64_t room_of_spills(const std::filesystem::path& store) {
+  std::int64_t bytes = 0;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(store)) {
+    struct stat status{};
+    if (file.path().extension() == ".spill" && ::stat(file.path().c_str(), &status) == 0)
+      bytes += 512 * status.st_blocks;
+  }
+  return bytes;
+}
+
+TEST(AScratchFile, GivesBackTheRoomOfWhatHasBeenRead) {
+  // Its ends do not fall on the file system's.
+  constexpr std::int64_t block_bytes = 100'003;
+  const TemporaryDirectory folder;
+  RocksStorage storage(folder.path(), {});
+  const auto file = storage.new_scratch_file();
+  for (char letter = 1; letter <= 80; ++letter) file->append(std::string(block_bytes, letter));
+  file->close();
+  EXPECT_GE(room_of_spills(folder.path()), 80 * block_bytes);
+  std::string block(block_bytes, ' ');
+  for (char letter = 1; letter <= 80; ++letter) {
+    ASSERT_EQ(file->read(block), block_bytes);
+    ASSERT_TRUE(block == std::string(block_bytes, letter)) << int{letter};
+  }
+  EXPECT_LT(room_of_spills(folder.path()), 20 * block_bytes);
 }
 
 }  // namespace

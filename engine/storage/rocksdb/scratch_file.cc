@@ -1,6 +1,8 @@
 // Temporary files go through RocksDB's Env, so that injected faults reach them too.
 
+#include <fcntl.h>
 #include <rocksdb/env.h>
+#include <unistd.h>
 
 #include <cstring>
 #include <utility>
@@ -9,6 +11,8 @@
 
 namespace regiondb::engine {
 namespace {
+
+constexpr std::uint64_t given_back_bytes = std::uint64_t{1} << 20;
 
 class EnvScratchFile final : public ScratchFile {
  public:
@@ -36,7 +40,9 @@ class EnvScratchFile final : public ScratchFile {
     check(reader->Skip(bytes_read_));
     rocksdb::Slice bytes;
     check(reader->Read(buffer.size(), &bytes, buffer.data()));
-    bytes_read_ += bytes.size();
+    const std::uint64_t before = std::exchange(bytes_read_, bytes_read_ + bytes.size());
+    if (bytes_read_ / given_back_bytes > before / given_back_bytes)
+      give_back(before - before % given_back_bytes, bytes_read_ - bytes_read_ % given_back_bytes);
     return copy_into(buffer, bytes);
   }
 
@@ -49,6 +55,16 @@ class EnvScratchFile final : public ScratchFile {
   }
 
  private:
+  /// What a merge writes can then take the room of what it has read, on disk and in the system's
+  /// cache. The Env has no such call. If it fails, the room comes back with the file's removal.
+  void give_back(std::uint64_t begin, std::uint64_t end) const {
+    const int file = ::open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+    if (file < 0) return;
+    ::fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(begin),
+                static_cast<off_t>(end - begin));
+    ::close(file);
+  }
+
   static std::size_t copy_into(std::span<char> buffer, rocksdb::Slice bytes) {
     if (bytes.data() != buffer.data()) std::memcpy(buffer.data(), bytes.data(), bytes.size());
     return bytes.size();
