@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t spool_block_bytes = std::size_t{128} << 10;
 constexpr std::size_t spool_header_bytes = 16;
+constexpr std::size_t prefetched_bytes = 384;
 
 }  // namespace
 
@@ -91,6 +92,9 @@ std::optional<Record> Spool::next() {
   std::string_view rest = std::string_view(read_block_).substr(read_position_);
   const Record record = take_record(rest);
   read_position_ = read_block_.size() - rest.size();
+  // A wide merge reads so much else before it comes back that the next record would be far away.
+  for (std::size_t ahead = 0; ahead < std::min(rest.size(), prefetched_bytes); ahead += 64)
+    __builtin_prefetch(&rest[ahead]);
   return record;
 }
 
