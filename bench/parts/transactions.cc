@@ -8,12 +8,16 @@
 namespace regiondb::bench {
 namespace {
 
-void run_transfers(benchmark::State& state, const Workload& workload, Client& client) {
+void run_transfers(benchmark::State& state, LoadedEngines& loaded, const std::string& name) {
+  const Workload& workload = loaded.named(name).setup.workload;
+  Client& client = loaded.client(name, state.thread_index(), state.threads());
   const auto id = [&](std::uint64_t number) { return workload.record(number % workload.rows).id; };
-  for ([[maybe_unused]] const auto step : state) {
+  const auto transfer = [&] {
     const std::uint64_t from = random_bits() % workload.rows;
     client.transfer(id(from), id(from + 1 + random_bits() % (workload.rows - 1)));
-  }
+  };
+  loaded.warm_up(name, client, "transfer", transfer);
+  for ([[maybe_unused]] const auto step : state) transfer();
   if (state.threads() > 1) return;
   const auto [first, second] = client.transfer(id(0), id(1));
   expect(client.transfer(id(0), id(1)) == Balances{first - 1, second + 1}, "transfer");
@@ -44,10 +48,7 @@ void add_transactions(const Setup& setup) {
     for (const char* const name : {"regiondb", "regiondb SQL", "SQLite"}) {
       add_loop(fmt::format("transactions/transfer{}/{}", threads > 1 ? ", 2 threads" : "", name),
                setup.workload,
-               [=](benchmark::State& state) {
-                 run_transfers(state, setup.workload,
-                               loaded->client(name, state.thread_index(), threads));
-               })
+               [=](benchmark::State& state) { run_transfers(state, *loaded, name); })
           ->Threads(threads);
     }
   }
