@@ -5,6 +5,7 @@
 #include <atomic>
 #include <functional>
 
+#include "engine/storage/rocksdb/database.h"
 #include "tests/faults/driver/faulty_disk.h"
 #include "tests/storage/keys.h"
 #include "tests/support/store_test.h"
@@ -110,6 +111,19 @@ TEST(SpareSnapshots, OneTakenDuringAWriteServesNoLaterRead) {
   put_keys(storage, 1, 2);
   disk.heal();
   EXPECT_EQ(count_keys(storage), 2) << "stale snapshot";
+}
+
+// A write can be read before its writer drops the spares.
+TEST(SpareSnapshots, AreNotReusedAfterAWriteThatHasYetToDropThem) {
+  const TemporaryDirectory directory;
+  engine::Database database(directory.path(), engine::Access::write_or_create,
+                            engine::tuning_for({}), *rocksdb::Env::Default());
+  for (const char* const key : {"a", "b"}) {
+    engine::check(database.db->Put({}, database.handle(Family::rows), key, ""));
+    const Storage::Snapshot snapshot = database.spare_snapshots.latest(*database.db);
+    EXPECT_EQ(database.sequence_of({snapshot.get()}), database.db->GetLatestSequenceNumber())
+        << "stale snapshot";
+  }
 }
 
 TEST(SpareSnapshots, KeepNoDeadKeysAlive) {
