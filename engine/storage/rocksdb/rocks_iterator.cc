@@ -73,7 +73,7 @@ class RocksIterator final : public IteratorBody {
     const std::size_t shared = keys.shared().size();
     const std::string_view tail = keys.tail(position);
     if (whole_key_.size() < shared + tail.size()) whole_key_.resize(shared + tail.size());
-    std::ranges::copy(tail, whole_key_.data() + shared);
+    tail.copy(whole_key_.data() + shared, tail.size());
     key_ = {whole_key_.data(), shared + tail.size()};
     value_ = keys.value(position);
   }

@@ -103,7 +103,9 @@ void RowRing::store(std::uint64_t hash, std::uint64_t position, const Held& row)
   const std::uint64_t offset = position - tail_;
   char* const start = &segments_[offset / segment_bytes_].bytes[offset % segment_bytes_];
   std::memcpy(start, &header, sizeof header);
-  std::ranges::copy(row.value, std::ranges::copy(row.key, start + sizeof header).out);
+  char* const key = start + sizeof header;
+  row.key.copy(key, row.key.size());
+  row.value.copy(key + row.key.size(), row.value.size());
   index(hash, position << tag_bits | tag_of(hash));
 }
 

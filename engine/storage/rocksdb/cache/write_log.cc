@@ -45,7 +45,7 @@ WriteLog::Ticket WriteLog::begin_write(std::span<const KeyEdit> keys,
     for (const KeyEdit& edit : keys) {
       const KeyHeader header{static_cast<std::uint32_t>(edit.key.size()), edit.family};
       std::memcpy(next, &header, sizeof header);
-      next = std::ranges::copy(edit.key, next + sizeof header).out;
+      next += sizeof header + edit.key.copy(next + sizeof header, edit.key.size());
     }
   }
   const Lock lock(mutex_);
