@@ -2,7 +2,6 @@
 
 #include <boost/algorithm/string/replace.hpp>
 #include <rocksdb/sst_file_reader.h>
-#include <rocksdb/statistics.h>
 #include <rocksdb/write_buffer_manager.h>
 
 #include <algorithm>
@@ -59,10 +58,8 @@ Database::Database(const std::filesystem::path& path, Access access, Tuning tuni
       files(std::make_shared<CarefulFiles>(env.GetFileSystem(), path, health)),
       careful_env(rocksdb::NewCompositeEnv(files)),
       block_cache_bytes(tuning.block_cache_bytes) {
-  statistics = rocksdb::CreateDBStatistics();
-  statistics->set_stats_level(rocksdb::StatsLevel::kExceptHistogramOrTimers);
   tuning.database.env = careful_env.get();
-  tuning.database.statistics = statistics;
+  tuning.database.statistics = tickers;
   tuning.database.listeners = {meter, health, spare_cursors};
   tuning.database.create_if_missing = directory.is_new();
   tuning.database.create_missing_column_families = directory.is_new();

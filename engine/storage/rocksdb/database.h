@@ -22,6 +22,7 @@
 #include "engine/storage/rocksdb/rocks_storage.h"
 #include "engine/storage/rocksdb/spare_cursors.h"
 #include "engine/storage/rocksdb/spare_snapshots.h"
+#include "engine/storage/rocksdb/tickers.h"
 #include "engine/storage/rocksdb/tuning.h"
 
 namespace regiondb::engine {
@@ -79,7 +80,7 @@ struct Database {
   std::unique_ptr<rocksdb::Env> careful_env;
   std::shared_ptr<WriteMeter> meter = std::make_shared<WriteMeter>();
   std::shared_ptr<SpareCursors> spare_cursors = std::make_shared<SpareCursors>();
-  std::shared_ptr<rocksdb::Statistics> statistics;
+  std::shared_ptr<Tickers> tickers = std::make_shared<Tickers>();
   std::unique_ptr<rocksdb::DB> db;
   std::vector<std::unique_ptr<rocksdb::ColumnFamilyHandle>> handles;
   std::vector<std::uint32_t> family_ids;

@@ -1,6 +1,5 @@
 #include "engine/storage/rocksdb/rocks_storage.h"
 
-#include <rocksdb/statistics.h>
 #include <rocksdb/version.h>
 
 #include <algorithm>
@@ -397,11 +396,10 @@ void RocksStorage::report(Statistics& statistics) const {
   add(statistics.other, Family::changes);
   statistics.spilled_bytes = database_->meter->spilled_bytes;
 
-  const rocksdb::Statistics& tickers = *database_->statistics;
-  statistics.cache_hits =
-      tickers.getTickerCount(rocksdb::BLOCK_CACHE_DATA_HIT) + database_->caches->hits();
-  statistics.cache_misses = tickers.getTickerCount(rocksdb::BLOCK_CACHE_DATA_MISS);
-  statistics.stalled = std::chrono::microseconds(tickers.getTickerCount(rocksdb::STALL_MICROS));
+  const Tickers& tickers = *database_->tickers;
+  statistics.cache_hits = tickers.block_hits + database_->caches->hits();
+  statistics.cache_misses = tickers.block_misses;
+  statistics.stalled = std::chrono::microseconds(tickers.stalled_microseconds.load());
 }
 
 std::string RocksStorage::version() { return rocksdb::GetRocksVersionAsString(); }
