@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "region/write/unique.h"
+#include "region/write/staged.h"
 
 namespace regiondb::region {
 namespace {
@@ -14,54 +14,6 @@ std::vector<TableLocks*> locks_of(const OpenTransaction::TableList& tables) {
   for (const auto& table : tables) locks.push_back(table.get());
   return locks;
 }
-
-/// What one write adds to the overlay, once nothing can fail.
-class Staged {
- public:
-  explicit Staged(RowImages& images) : images_(images) {}
-
-  void add(const RowEdit& row, bool has_expired) {
-    const TableState& table = *row.table;
-    add(table.layout->id(), row.primary_key(), row.after);
-    if (!table.indexes.empty()) images_.load(row);
-    for (const Index& index : table.indexes) {
-      if (!index.complete || index.layout->is_for_expiry() || images_.keeps_entries(index))
-        continue;
-      const index::Entries& before = images_.old_entries(*index.layout);
-      const index::Entries& after = images_.new_entries(*index.layout);
-      for_each_change(before, after, [&](const index::Entry& entry, bool present) {
-        add(index.id(), entry.key, present ? Overlay::Content(entry.value) : std::nullopt);
-      });
-      static const index::Entries none;
-      if (index.layout->spec().unique)
-        claims_.add(table, index, before, has_expired ? none : after);
-    }
-  }
-
-  [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
-  [[nodiscard]] const UniqueClaims& claims() const { return claims_; }
-  void move_to(Overlay& overlay) {
-    for (auto& [source, key, content] : changes_)
-      overlay.set(source, std::move(key), std::move(content));
-  }
-
- private:
-  struct Change {
-    std::uint64_t source;
-    std::string key;
-    Overlay::Content content;
-  };
-
-  void add(std::uint64_t source, std::string_view key, Overlay::Content content) {
-    bytes_ += key.size() + (content ? content->size() : 0);
-    changes_.push_back({source, std::string(key), std::move(content)});
-  }
-
-  RowImages& images_;
-  UniqueClaims claims_;
-  Few<Change> changes_;
-  std::uint64_t bytes_ = 0;
-};
 
 }  // namespace
 
@@ -108,12 +60,13 @@ void OpenTransaction::write(std::span<const Write> writes) {
   }
   applied.value();
 
-  Staged staged(images_);
+  Staged staged;
   for (const RowEdit& row : edits.rows()) {
     // The erasing of a missing row counts, as the row may be there by the commit.
     if (!row.written || !row.can_exist()) continue;
     note_written(*row.table);
-    staged.add(row, row.new_deadline <= vantage_.view.time);
+    staged.add_row(row);
+    staged.add_entries(row, vantage_.view.time, images_);
     if (workspace_.writes.bytes() + staged.bytes() > options_.max_batch_bytes) {
       engine::fail(ErrorCode::limit_exceeded,
                    "the transaction would write more than max_batch_bytes ({}); commit more often",
