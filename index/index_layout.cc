@@ -33,6 +33,9 @@ IndexLayout::IndexLayout(std::uint64_t id, IndexSpec spec,
          condition_->type().to_sql());
   }
   note_defining_columns();
+  is_plain_ =
+      !spec_.unique && !condition_ &&
+      std::ranges::all_of(part_columns_, [](const auto& column) { return column.has_value(); });
 }
 
 const std::string& IndexLayout::name() const {

@@ -92,6 +92,13 @@ class IndexLayout {
   /// `written` is the row's time.
   void compute(std::span<const Value> row, std::optional<Timestamp> written,
                std::string_view primary_key, Entries& entries) const;
+  /// A row has one entry, of its columns as they are, which only its length could have refused.
+  [[nodiscard]] bool is_plain() const { return is_plain_; }
+  /// If it is plain, and a row's key and packed form have `row_bytes`.
+  [[nodiscard]] std::uint64_t most_entry_bytes(std::uint64_t row_bytes) const {
+    // Escapes may double a text, and a key may repeat a column.
+    return (parts_.size() + 1) * 2 * (row_bytes + sizeof(Int128));
+  }
   /// What a search index takes its words from.
   [[nodiscard]] std::vector<Value> texts_of(std::span<const Value> row) const;
   /// Their words, sorted, each once.
@@ -154,6 +161,7 @@ class IndexLayout {
   engine::RowCodec included_;
   std::vector<bool> covered_;
   std::vector<bool> defining_;
+  bool is_plain_ = false;
 };
 
 }  // namespace regiondb::index

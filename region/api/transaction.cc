@@ -45,6 +45,11 @@ struct Transaction::State {
     return *Handles::handle_of(table);
   }
 
+  const region::Vantage& vantage_for_scans() {
+    if (writing) writing->complete_entries();
+    return vantage;
+  }
+
   OpenTransaction& writable() {
     if (!writing) engine::fail(ErrorCode::refused, "the transaction is read-only");
     return *writing;
@@ -102,14 +107,15 @@ Result<std::vector<std::optional<Row>>> Transaction::get_many(const Table& table
 }
 
 Result<Cursor> Transaction::scan(const Table& table, const Scan& scan) {
-  return state_->serve(
-      [&] { return Handles::cursor(state_->readable(table, scan.read), state_->vantage, scan); });
+  return state_->serve([&] {
+    return Handles::cursor(state_->readable(table, scan.read), state_->vantage_for_scans(), scan);
+  });
 }
 
 Result<Snapshot> Transaction::snapshot() {
   return state_->serve([&] {
     return Handles::snapshot(state_->core, [&] {
-      region::Vantage fixed = state_->vantage;
+      region::Vantage fixed = state_->vantage_for_scans();
       if (fixed.workspace) fixed.moment = fixed.workspace->writes.fixed({});
       return fixed;
     });

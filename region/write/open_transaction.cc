@@ -26,7 +26,8 @@ OpenTransaction::OpenTransaction(const StoreOptions& options, const Storage& sto
       shut_(std::move(shut)),
       gates_(locks_of(shut_)),
       vantage_{.workspace = std::make_shared<Workspace>(options)},
-      workspace_(*vantage_.workspace) {
+      workspace_(*vantage_.workspace),
+      waiting_(options.max_batch_bytes) {
   if (!shut_.empty()) {
     workspace_.reads.stop_noting_keys();
   } else if (!storage.is_shared()) {
@@ -60,13 +61,20 @@ void OpenTransaction::write(std::span<const Write> writes) {
   }
   applied.value();
 
+  std::vector<RowEdit> rows = std::move(edits).take_rows();
+  // The erasing of a missing row counts, as the row may be there by the commit.
+  std::erase_if(rows, [](const RowEdit& row) { return !row.written || !row.can_exist(); });
+  stage(std::move(rows));
+}
+
+void OpenTransaction::stage(std::vector<RowEdit> rows) {
+  const bool entries_wait = waiting_.make_room_for(rows);
+  if (!entries_wait) complete_entries();
   Staged staged;
-  for (const RowEdit& row : edits.rows()) {
-    // The erasing of a missing row counts, as the row may be there by the commit.
-    if (!row.written || !row.can_exist()) continue;
+  for (const RowEdit& row : rows) {
     note_written(*row.table);
     staged.add_row(row);
-    staged.add_entries(row, vantage_.view.time, images_);
+    if (!entries_wait) staged.add_entries(row, vantage_.view.time, images_);
     if (workspace_.writes.bytes() + staged.bytes() > options_.max_batch_bytes) {
       engine::fail(ErrorCode::limit_exceeded,
                    "the transaction would write more than max_batch_bytes ({}); commit more often",
@@ -75,6 +83,16 @@ void OpenTransaction::write(std::span<const Write> writes) {
   }
   staged.claims().check(storage_, vantage_);
   const bool was_torn = std::exchange(is_torn_, true);
+  staged.move_to(workspace_.writes);
+  if (entries_wait) waiting_.add(std::move(rows));
+  is_torn_ = was_torn;
+}
+
+void OpenTransaction::complete_entries() {
+  Staged staged;
+  for (const RowEdit& row : waiting_.rows()) staged.add_entries(row, vantage_.view.time, images_);
+  const bool was_torn = std::exchange(is_torn_, true);
+  waiting_.end();
   staged.move_to(workspace_.writes);
   is_torn_ = was_torn;
 }

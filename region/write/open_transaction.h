@@ -15,6 +15,7 @@
 
 #include "region/read/workspace.h"
 #include "region/write/row_images.h"
+#include "region/write/waiting_entries.h"
 #include "region/write/writer.h"
 
 namespace regiondb::region {
@@ -35,10 +36,13 @@ class OpenTransaction {
 
   /// Applies the steps to the workspace, all or none.
   void write(std::span<const Write> writes);
+  /// From now on the workspace has the entries of all its rows. Call it before any scan.
+  void complete_entries();
   /// Commits its writes, and after them `last` as an ordinary batch. Call it once.
   void commit(std::span<const Write> last, const WriteOptions& options);
 
  private:
+  void stage(std::vector<RowEdit> rows);
   void note_written(const TableState& table);
   void check_all_were_shut() const;
   void check_definitions(const Tables& latest) const;
@@ -54,7 +58,8 @@ class OpenTransaction {
   std::optional<ConflictLog::Watch> watch_;
   Vantage vantage_;
   Workspace& workspace_;
-  std::vector<const TableState*> written_;
+  WaitingEntries waiting_;
+  Few<const TableState*> written_;
   /// Kept from write to write, for its memory.
   RowImages images_;
   /// Only a part of some write is in the workspace.

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "region/base/few.h"
@@ -87,6 +88,7 @@ class RowEdits {
   void read_old_rows(const Storage& storage, Storage::Read read, Workspace& workspace,
                      std::uint64_t max_batch_bytes);
   [[nodiscard]] std::span<const RowEdit> rows() const { return rows_; }
+  std::vector<RowEdit> take_rows() && { return std::move(rows_); }
 
  private:
   std::string row_key_of_fields(const engine::TableLayout& table, const Write& write);
