@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/storage/rocksdb/live_files.h"
 #include "engine/storage/rocksdb/release.h"
 
 namespace regiondb::engine {
@@ -13,9 +14,7 @@ namespace {
 /// The newest first.
 std::vector<rocksdb::SstFileMetaData> level_zero_of(rocksdb::DB& db,
                                                     rocksdb::ColumnFamilyHandle* family) {
-  rocksdb::ColumnFamilyMetaData files;
-  db.GetColumnFamilyMetaData(family, &files);
-  return files.levels.front().files;
+  return live_files(db, *family).levels.front().files;
 }
 
 bool is_tangled(const std::vector<rocksdb::SstFileMetaData>& files) {
