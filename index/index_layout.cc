@@ -33,9 +33,7 @@ IndexLayout::IndexLayout(std::uint64_t id, IndexSpec spec,
          condition_->type().to_sql());
   }
   note_defining_columns();
-  is_plain_ =
-      !spec_.unique && !condition_ &&
-      std::ranges::all_of(part_columns_, [](const auto& column) { return column.has_value(); });
+  is_plain_ = has_plain_entries();
 }
 
 const std::string& IndexLayout::name() const {
@@ -119,6 +117,16 @@ void IndexLayout::note_defining_columns() {
   };
   if (condition_) note(*condition_);
   std::ranges::for_each(formulas_, note);
+}
+
+bool IndexLayout::has_plain_entries() const {
+  // An older row may lack a column, and then its entry holds the default.
+  for (std::size_t position = 0; position < covered_.size(); ++position) {
+    if (covered_[position] && !table_->spec().columns[position].default_value.is_null())
+      return false;
+  }
+  return !spec_.unique && !condition_ &&
+         std::ranges::all_of(part_columns_, [](const auto& column) { return column.has_value(); });
 }
 
 std::string IndexLayout::rules() const {

@@ -92,7 +92,7 @@ class IndexLayout {
   /// `written` is the row's time.
   void compute(std::span<const Value> row, std::optional<Timestamp> written,
                std::string_view primary_key, Entries& entries) const;
-  /// A row has one entry, of its columns as they are, which only its length could have refused.
+  /// A row has one entry, of values that it holds itself, and is refused only for their length.
   [[nodiscard]] bool is_plain() const { return is_plain_; }
   /// If it is plain, and a row's key and packed form have `row_bytes`.
   [[nodiscard]] std::uint64_t most_entry_bytes(std::uint64_t row_bytes) const {
@@ -144,6 +144,7 @@ class IndexLayout {
   void bind_key();
   void bind_included();
   void note_defining_columns();
+  [[nodiscard]] bool has_plain_entries() const;
   void compute_values(std::span<const Value> row, Entry& entry) const;
   void pack_included(std::span<const Value> row, std::optional<Timestamp> written,
                      std::string& value) const;

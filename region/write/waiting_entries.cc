@@ -14,6 +14,8 @@ WaitingEntries::WaitingEntries(std::uint64_t most_bytes)
 
 bool WaitingEntries::make_room_for(std::span<const RowEdit> rows) {
   for (const RowEdit& row : rows) {
+    // An upsert keeps these unread, and they may be damaged.
+    if (!dynamic_part(row.after).empty()) return false;
     const std::uint64_t row_bytes = row.row_key.size() + (row.before ? row.before->size() : 0) +
                                     (row.after ? row.after->size() : 0);
     std::uint64_t bytes = row_bytes;

@@ -116,6 +116,31 @@ TEST_P(OwnWrites, ReadAsIfCommitted) {
   EXPECT_EQ(lines_of(own, {}), lines_of(twin, {}));
 }
 
+/// With only plain indexes, a transaction's entries wait for its first scan.
+TEST_P(OwnWrites, ShowInAScanThatComesLate) {
+  const std::array tables = {indexed("own"), indexed("twin")};
+  for (const Table& table : tables) {
+    for (const char* const index : {"partial", "unique", "words"}) table.drop_index(index).value();
+  }
+  for (int round = 0; round < 40; ++round) {
+    Transaction transaction = store().begin().value();
+    for (std::int64_t left = 1 + below(round < 30 ? 5 : 100); left > 0; --left) {
+      std::array<Batch, 2> batches;
+      add_random_step(batches, tables);
+      ASSERT_EQ(transaction.write(batches[0]).ok(), store().write(batches[1]).ok());
+    }
+    const Scan scan{.index = below(2) == 0 ? "local" : "global", .order = Order::forward};
+    Scan at_snapshot = scan;
+    if (below(2) == 0) at_snapshot.read.snapshot = transaction.snapshot().value();
+    Cursor own = (at_snapshot.read.snapshot ? tables[0].scan(at_snapshot)
+                                            : transaction.scan(tables[0], scan))
+                     .value();
+    Cursor twin = tables[1].scan(scan).value();
+    ASSERT_EQ(lines_of(own, scan), lines_of(twin, scan)) << round;
+    transaction.commit().value();
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Seeds, OwnWrites, testing::Range(0, 4));
 
 }  // namespace

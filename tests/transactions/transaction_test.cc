@@ -198,6 +198,22 @@ TEST_F(Transactions, StopAtTheLimitOfTheirWrites) {
   EXPECT_EQ(ids_of(table.scan()), (Ids{0, 1, 2, 3, 4}));
 }
 
+TEST_F(Transactions, RefuseAtOnceAWriteThatAnIndexCannotTake) {
+  const Table plain = store().create_table(people("plain")).value();
+  plain.create_index({.name = "by_note", .key = {"note"}}).value();
+  const Table computed = store().create_table(people("computed")).value();
+  computed.create_index({.name = "by_rest", .key = {column("id") % column("age")}}).value();
+
+  Transaction transaction = store().begin().value();
+  transaction.insert(plain, {{"id", 1}, {"note", "short"}}).value();
+  // Each of these bytes takes two in a key.
+  EXPECT_TRUE(fails(transaction.insert(plain, {{"id", 2}, {"note", std::string(33'000, '\1')}}),
+                    ErrorCode::limit_exceeded, "by_note"));
+  EXPECT_EQ(ids_of(transaction.scan(plain, {.index = "by_note"})), Ids{1});
+  transaction.commit().value();
+  EXPECT_FALSE(store().begin().value().insert(computed, {{"id", 1}, {"age", 0}}).ok());
+}
+
 TEST_F(Transactions, StopAtTheLimitOfTheirReadsUnlessTheyMayBlockWriters) {
   options.read_set_bytes = 2000;
   const Table table = indexed_people(100);
