@@ -57,10 +57,12 @@ Database::Database(const std::filesystem::path& path, Access access, Tuning tuni
       directory(path, access, env),
       files(std::make_shared<CarefulFiles>(env.GetFileSystem(), path, health)),
       careful_env(rocksdb::NewCompositeEnv(files)),
-      block_cache_bytes(tuning.block_cache_bytes) {
+      direct_rows(std::make_shared<DirectRows>(
+          HashedFile::Means{files, tuning.block_cache, reclaiming_stopped}, tuning.direct)),
+      block_cache_bytes(tuning.block_cache->GetCapacity()) {
   tuning.database.env = careful_env.get();
   tuning.database.statistics = tickers;
-  tuning.database.listeners = {meter, health, spare_cursors};
+  tuning.database.listeners = {meter, health, spare_cursors, direct_rows};
   tuning.database.create_if_missing = directory.is_new();
   tuning.database.create_missing_column_families = directory.is_new();
 
@@ -141,6 +143,12 @@ void Database::close() {
     fail(ErrorCode::io, "the store was not closed cleanly, because of: {}", health->cause());
   }
   if (!directory.is_read_only()) seal(path, env);
+}
+
+void Database::while_writing(std::span<const KeyEdit> keys, std::span<const KeyRange> ranges,
+                             const std::function<void()>& write) const {
+  const DirectRows::Writing noted(*direct_rows, keys, ranges);
+  caches->while_writing(keys, ranges, write);
 }
 
 void Database::size_up_rows() {

@@ -17,6 +17,7 @@
 #include "engine/storage/rocksdb/cache/read_caches.h"
 #include "engine/storage/rocksdb/careful_files.h"
 #include "engine/storage/rocksdb/dead_keys.h"
+#include "engine/storage/rocksdb/direct/direct_rows.h"
 #include "engine/storage/rocksdb/directory.h"
 #include "engine/storage/rocksdb/overlap.h"
 #include "engine/storage/rocksdb/rocks_storage.h"
@@ -62,6 +63,9 @@ struct Database {
   /// Closes RocksDB even if it throws.
   void close();
   void refuse_if_read_only() const;
+  /// Whatever changes keys must do so within `write`, as `ReadCaches::while_writing` says.
+  void while_writing(std::span<const KeyEdit> keys, std::span<const KeyRange> ranges,
+                     const std::function<void()>& write) const;
   /// Call it as the rows grow or shrink, from one thread at a time.
   void size_up_rows();
 
@@ -81,6 +85,8 @@ struct Database {
   std::shared_ptr<WriteMeter> meter = std::make_shared<WriteMeter>();
   std::shared_ptr<SpareCursors> spare_cursors = std::make_shared<SpareCursors>();
   std::shared_ptr<Tickers> tickers = std::make_shared<Tickers>();
+  std::atomic<bool> reclaiming_stopped;
+  std::shared_ptr<DirectRows> direct_rows;
   std::unique_ptr<rocksdb::DB> db;
   std::vector<std::unique_ptr<rocksdb::ColumnFamilyHandle>> handles;
   std::vector<std::uint32_t> family_ids;
@@ -91,7 +97,6 @@ struct Database {
   std::optional<BloomForm> bloom_form;
   DeadKeys dead_keys;
   mutable Overlap overlap;
-  std::atomic<bool> reclaiming_stopped;
   /// Odd while snapshots are held off.
   std::atomic<std::uint64_t> snapshot_holds;
 

@@ -195,7 +195,7 @@ void RocksStorage::write(Batch& batch, bool sync) {
   rocksdb::WriteOptions options;
   options.sync = sync;
   const BatchEdits edits(*database_, changes.batch);
-  database_->caches->while_writing(edits.keys, edits.ranges, [&] {
+  database_->while_writing(edits.keys, edits.ranges, [&] {
     logged(*database_, [&] { return database_->db->Write(options, &changes.batch); });
   });
   database_->dead_keys.note(edits.keys);
@@ -258,7 +258,7 @@ void RocksStorage::ingest(std::span<RocksRun* const> runs, bool holds_off_snapsh
   if (holds_off_snapshots) ++database_->snapshot_holds;
   bool is_in = false;
   const Result<void> ingested = guarded([&] {
-    database_->caches->while_writing({}, ranges, [&] {
+    database_->while_writing({}, ranges, [&] {
       logged(*database_, [&] { return database_->db->IngestExternalFiles(families); });
       is_in = true;
       database_->spare_cursors->drop_all();
@@ -311,8 +311,7 @@ void RocksStorage::purge(std::span<const KeyRange> ranges) {
     }
     advance_sequence(*database_);
   };
-  const Result<void> purged =
-      guarded([&] { database_->caches->while_writing({}, ranges, compact_away); });
+  const Result<void> purged = guarded([&] { database_->while_writing({}, ranges, compact_away); });
   if (!purged.ok()) database_->health->note(rocksdb::Status::Aborted(purged.error().message));
 }
 
@@ -340,6 +339,15 @@ void RocksStorage::tidy() {
     if (database_->overlap.is_worth_merging(*database_->db, database_->handle(family), family))
       reclaim({family});
   }
+  // Fewer rows are soon all in the caches. In a crowded family, a flush would hold writers back.
+  if (!database_->rows_outgrow_block_cache || is_crowded(*database_, Family::rows)) return;
+  rocksdb::ColumnFamilyHandle* const rows = database_->handle(Family::rows);
+  database_->direct_rows->renew(*database_->db, rows, [&] {
+    // Else it might wait for compactions, and `stop_reclaiming` would not end that.
+    rocksdb::FlushOptions at_once;
+    at_once.allow_write_stall = true;
+    logged(*database_, [&] { return database_->db->Flush(at_once, rows); });
+  });
 }
 
 void RocksStorage::stop_reclaiming() {

@@ -21,11 +21,15 @@
 namespace regiondb::engine {
 namespace {
 
-/// Takes a quarter of the process's descriptors, and leaves the rest to the host and other stores.
-void share_descriptors(rocksdb::Options& options) {
+rlim_t most_descriptors() {
   rlimit limit{};
   ::getrlimit(RLIMIT_NOFILE, &limit);
-  const rlim_t files = std::clamp<rlim_t>(limit.rlim_cur / 4, 24, 1 << 20);
+  return limit.rlim_cur;
+}
+
+/// Takes a quarter of the process's descriptors, and leaves the rest to the host and other stores.
+void share_descriptors(rocksdb::Options& options) {
+  const rlim_t files = std::clamp<rlim_t>(most_descriptors() / 4, 24, 1 << 20);
   options.max_open_files = static_cast<int>(files);
   // Each shard rounds its part up.
   options.table_cache_numshardbits = std::min(6, static_cast<int>(std::bit_width(files / 64)));
@@ -98,6 +102,24 @@ rocksdb::Options defaults_for(Family family, const StoreOptions& store,
   return options;
 }
 
+/// None, if the user's options would make the files unreadable for it, or its flushes a burden.
+DirectLimits direct_limits(const StoreOptions& store, const rocksdb::ColumnFamilyOptions& rows,
+                           const Tuning& tuning) {
+  const auto& table = *rows.table_factory->GetOptions<rocksdb::BlockBasedTableOptions>();
+  const bool is_readable = (rows.compression == rocksdb::kLZ4Compression ||
+                            rows.compression == rocksdb::kNoCompression) &&
+                           rows.bottommost_compression == rocksdb::kDisableCompressionOption &&
+                           table.checksum == rocksdb::kXXH3 &&
+                           table.block_size <= 2 * row_block_bytes;
+  if (!is_readable || table.block_cache != tuning.block_cache || rows.disable_auto_compactions ||
+      tuning.database.use_direct_reads)
+    return {};
+  return {.files = std::min<std::size_t>(most_descriptors() / 16, 256),
+          .table_bytes = store.cache_bytes / 2,
+          // It then takes about as many rows as a write buffer, and so seldom asks for a flush.
+          .filter_bytes = rows.write_buffer_size / 64};
+}
+
 }  // namespace
 
 Tuning tuning_for(const StoreOptions& options) {
@@ -106,7 +128,7 @@ Tuning tuning_for(const StoreOptions& options) {
   strictly.ignore_unsupported_options = false;
 
   Tuning tuning;
-  tuning.block_cache_bytes = options.cache_bytes;
+  tuning.block_cache = cache;
   tuning.read_cache_bytes = 2 * std::min(options.cache_bytes, options.write_buffer_bytes / 2);
   for (std::size_t family = 0; family < family_names.size(); ++family) {
     rocksdb::Options chosen;
@@ -127,6 +149,8 @@ Tuning tuning_for(const StoreOptions& options) {
     tuning.database = rocksdb::DBOptions(chosen);
     tuning.families.emplace_back(std::string(family_names.at(family)), chosen);
   }
+  tuning.direct = direct_limits(
+      options, tuning.families[static_cast<std::size_t>(Family::rows)].options, tuning);
   if constexpr (REGIONDB_ROCKSDB_FROM(7, 9)) refuse_unknown(options.rocksdb);
   return tuning;
 }
