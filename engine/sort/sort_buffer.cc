@@ -14,6 +14,8 @@
 #include <array>
 #include <cstdint>
 
+#include "engine/prefetch.h"
+
 namespace regiondb::engine {
 namespace {
 
@@ -106,12 +108,8 @@ void SortBuffer::sort() {
 std::optional<Record> SortBuffer::next() {
   if (read_count_ == count_) return std::nullopt;
   if (read_count_ + prefetch_distance < count_) {
-    const std::string_view ahead =
-        bytes_at(entries_[read_count_ + prefetch_distance])
-            .substr(0, std::min(records_.size() / count_, most_prefetched_bytes));
-    for (std::size_t offset = 0; offset < ahead.size(); offset += 64)
-      __builtin_prefetch(&ahead[offset]);
-    __builtin_prefetch(&ahead.back());
+    prefetch_bytes(bytes_at(entries_[read_count_ + prefetch_distance])
+                       .substr(0, std::min(records_.size() / count_, most_prefetched_bytes)));
   }
   std::string_view bytes = bytes_at(entries_[read_count_++]);
   return take_record(bytes);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "engine/codec/bytes.h"
+#include "engine/prefetch.h"
 
 namespace regiondb::engine {
 namespace {
@@ -93,8 +94,7 @@ std::optional<Record> Spool::next() {
   const Record record = take_record(rest);
   read_position_ = read_block_.size() - rest.size();
   // A wide merge reads so much else before it comes back that the next record would be far away.
-  for (std::size_t ahead = 0; ahead < std::min(rest.size(), prefetched_bytes); ahead += 64)
-    __builtin_prefetch(&rest[ahead]);
+  prefetch_bytes(rest.substr(0, prefetched_bytes));
   return record;
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/codec/bytes.h"
+#include "engine/prefetch.h"
 
 namespace regiondb::engine {
 namespace {
@@ -40,9 +41,8 @@ void RowRing::add(std::uint64_t hash, const Held& row, std::uint64_t most_bytes)
   head_ += size;
   // The next row would wait for this memory, which was last used long ago.
   const std::vector<char>& bytes = segments_.back().bytes;
-  const std::size_t next = head_ & (segment_bytes_ - 1);
-  for (std::size_t offset = next; offset < std::min(next + size + 64, bytes.size()); offset += 64)
-    __builtin_prefetch(&bytes[offset], /*rw=*/1);
+  prefetch_bytes(
+      std::string_view(bytes.data(), bytes.size()).substr(head_ & (segment_bytes_ - 1), size));
   ++segments_.back().rows;
   ++rows_;
 }
