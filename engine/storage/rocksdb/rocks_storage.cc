@@ -249,9 +249,10 @@ void RocksStorage::ingest(std::span<RocksRun* const> runs, bool holds_off_snapsh
   // Ingested files are durable at once, and must not outlast the writes that they follow.
   sync();
   // This links the keys that wait in the write buffers, as RocksDB would with the writers stopped.
-  for (const RocksRun* const run : runs) {
-    if (!run->files().empty()) buffered_in(*database_, run->ranges().front());
-  }
+  for_each_family([&](Family family) {
+    const auto range = std::ranges::find(ranges, family, &KeyRange::family);
+    if (range != ranges.end()) buffered_in(*database_, *range);
+  });
   // While no snapshot exists, RocksDB gives the files sequence number 0, and then they would appear
   // in a snapshot that is taken during the call.
   const Snapshot held = holds_off_snapshots ? nullptr : snapshot();
