@@ -378,5 +378,73 @@ TEST_F(DirectRowsAmidThreads, TheOldFilesServeDuringARenewalButForWhatIsWritten)
   EXPECT_EQ(answers, (std::vector<std::string>{"old", "unknown"})) << "stale row";
 }
 
+/// A whole store, whose own thread renews.
+class DirectRowsOfAStore : public StoreTest {
+ protected:
+  static constexpr std::int64_t accounts = 4000;
+
+  /// No two are neighbours.
+  static std::int64_t id_of(std::uint64_t number) {
+    return static_cast<std::int64_t>(number % accounts) << 16;
+  }
+
+  Table open_accounts() {
+    options.cache_bytes = 128 << 10;
+    Table table = indexed_people(0);
+    std::mt19937_64 random(accounts);
+    for (int number = 0; number < accounts; ++number) {
+      std::string note;
+      while (note.size() < 250) note += std::to_string(random());
+      table.insert({{"id", id_of(number)}, {"age", 0}, {"note", note}}).value();
+    }
+    store().flush().value();
+    return table;
+  }
+
+  void transfer(const Table& table, std::int64_t from, std::int64_t to) {
+    const auto add = [&](Transaction& transaction, std::int64_t id, int amount) {
+      const Row row = transaction.get(table, {id}).value().value();
+      transaction.upsert(table, {{"id", id}, {"age", row["age"].as<std::int64_t>() + amount}})
+          .value();
+    };
+    store()
+        .transact([&](Transaction& transaction) {
+          add(transaction, from, -1);
+          add(transaction, to, 1);
+        })
+        .value();
+  }
+
+  /// Returns whether most rows were read without RocksDB.
+  bool check_sum(const Table& table) {
+    Transaction reading = store().begin({.read_only = true}).value();
+    std::int64_t sum = 0;
+    int left_to_rocksdb = 0;
+    for (int number = 0; number < accounts; ++number) {
+      const std::uint64_t looks = looks_by_rocksdb();
+      sum += reading.get(table, {id_of(number)}).value().value()["age"].as<std::int64_t>();
+      left_to_rocksdb += looks_by_rocksdb() > looks ? 1 : 0;
+    }
+    EXPECT_EQ(sum, 0) << "stale row";
+    return left_to_rocksdb < accounts / 4;
+  }
+};
+
+TEST_F(DirectRowsOfAStore, TransfersOnThreadsKeepTheirSum) {
+  const Table table = open_accounts();
+  std::atomic<int> direct_passes;
+  std::atomic<bool> is_over;
+  on_threads(3, [&](int thread) {
+    std::mt19937_64 random(thread);
+    while (thread > 0 && !is_over) transfer(table, id_of(random() % 500), id_of(random() % 500));
+    for (int pass = 0; thread == 0 && pass < 2000 && direct_passes < 6; ++pass) {
+      if (!check_sum(table)) continue;
+      if (++direct_passes % 2 == 0) store().compact().value();
+    }
+    is_over = true;
+  });
+  EXPECT_EQ(direct_passes, 6);
+}
+
 }  // namespace
 }  // namespace regiondb::test
