@@ -1,6 +1,10 @@
 #pragma once
 
 #include <rocksdb/cache.h>
+// Later releases define the class here.
+#if __has_include(<rocksdb/advanced_cache.h>)
+#include <rocksdb/advanced_cache.h>
+#endif
 
 #include <cstdint>
 #include <memory>
