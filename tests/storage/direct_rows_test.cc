@@ -155,6 +155,7 @@ TEST_F(DirectRows, MissNoIngestedFileAndNoErasedRange) {
   latest_.erase(latest_.lower_bound(100), latest_.lower_bound(200));
   check_all(latest_);
   renew();
+  check_all(latest_);
   storage_->purge(range);
   renew();
   EXPECT_EQ(check_all(latest_), 0);

@@ -214,6 +214,20 @@ TEST_F(Transactions, RefuseAtOnceAWriteThatAnIndexCannotTake) {
   EXPECT_FALSE(store().begin().value().insert(computed, {{"id", 1}, {"age", 0}}).ok());
 }
 
+TEST_F(Transactions, CountTheEntriesOfADefaultTowardsTheirLimitAtOnce) {
+  options.max_batch_bytes = 20'000;
+  const Table table = indexed_people(4);
+  table
+      .add_column(
+          {.name = "motto", .type = Type::varchar(), .default_value = std::string(8000, 'x')})
+      .value();
+  table.create_index({.name = "by_motto", .key = {"motto"}}).value();
+  Transaction transaction = store().begin().value();
+  for (const int id : {0, 1}) transaction.erase(table, {id}).value();
+  EXPECT_TRUE(fails(transaction.erase(table, {2}), ErrorCode::limit_exceeded, "max_batch_bytes"));
+  transaction.commit().value();
+}
+
 TEST_F(Transactions, StopAtTheLimitOfTheirReadsUnlessTheyMayBlockWriters) {
   options.read_set_bytes = 2000;
   const Table table = indexed_people(100);
